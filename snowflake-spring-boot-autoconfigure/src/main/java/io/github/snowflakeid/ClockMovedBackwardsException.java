@@ -1,0 +1,16 @@
+package io.github.snowflakeid;
+
+/** The clock is further behind the IDs already issued, or reserved, than {@code snowflake.clock.max-rollback} allows. */
+public final class ClockMovedBackwardsException extends IdGenerationException {
+
+    private static final long serialVersionUID = 1L;
+
+    /**
+     * Creates a refusal.
+     *
+     * @param message by how much the clock is behind, and until when
+     */
+    public ClockMovedBackwardsException(String message) {
+        super(message);
+    }
+}

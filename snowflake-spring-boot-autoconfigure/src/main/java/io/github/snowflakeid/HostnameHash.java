@@ -1,0 +1,48 @@
+package io.github.snowflakeid;
+
+import io.github.snowflakeid.internal.SettingException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Locale;
+
+/** Stored format: a name must map to the same worker ID in every release. */
+record HostnameHash(String name) implements LocalStrategy {
+
+    HostnameHash {
+        if (name.isBlank()) {
+            throw new SettingException("hostname", name, "blank.", "Give this host's name.");
+        }
+    }
+
+    @Override
+    public int workerId(Settings settings) {
+        return workerId(settings.minWorkerId(), settings.maxWorkerId());
+    }
+
+    int workerId(int min, int max) {
+        String text = name.strip().toLowerCase(Locale.ROOT);
+        int end = text.indexOf('.') < 0 ? text.length() : text.indexOf('.');
+        int start = end;
+        while (start > 0 && text.charAt(start - 1) >= '0' && text.charAt(start - 1) <= '9') {
+            start--;
+        }
+        long size = max - min + 1L;
+        long number = 0;
+        for (int i = start; i < end; i++) {
+            number = (number * 10 + (text.charAt(i) - '0')) % size;
+        }
+        long hash = hash(start == end ? text : text.substring(0, start) + "#" + text.substring(end));
+        return min + (int) ((Long.remainderUnsigned(hash, size) + number) % size);
+    }
+
+    private static long hash(String text) {
+        try {
+            return ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)))
+                    .getLong();
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("This JVM lacks SHA-256, which every Java platform must have.", e);
+        }
+    }
+}

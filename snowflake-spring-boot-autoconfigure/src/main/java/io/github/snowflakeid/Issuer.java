@@ -1,0 +1,286 @@
+package io.github.snowflakeid;
+
+import io.github.snowflakeid.internal.Messages;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/*
+ * Issues IDs from the windows of a source.
+ *
+ * Unique: a tick is entered only if the current window holds it, and the cursor only grows. A thread that still holds
+ * an older window does no harm: that window stays ours until close() gives back its end, and close() stops the cursor
+ * first, which fails every compare-and-set in flight.
+ *
+ * Increasing: the cursor is the whole last ID. A call continues in its tick only under the same node; any other node
+ * starts at a later tick.
+ *
+ * Order of reads: lead, cursor, window, clock. The clock comes last so that it is never older than the state, or a
+ * descheduled thread would see a step back that never happened. The lead comes first so that its compare-and-set
+ * fails if it was worked out from a cursor older than itself.
+ */
+final class Issuer {
+
+    /** The limit, on the monotonic clock, of waits that {@code max-wait} does not govern. */
+    static final long STALL_MILLIS = 3_000;
+
+    private static final int LARGEST_BATCH = 10_000_000;
+    private static final long LONGEST_PARK_MILLIS = 20;
+    private static final long NOT_YET = Long.MIN_VALUE;
+
+    private final Settings settings;
+    private final IdLayout layout;
+    private final InstantSource clock;
+    private final Platform platform;
+    private final Cursor cursor;
+    private final WindowSource source;
+    private final Lead lead;
+    private final Map<Refusal, Long> refusals = new ConcurrentHashMap<>();
+    private final int timeShift;
+    private final int nodeShift;
+    private final int sequenceShift;
+    private final long nodeMask;
+    private final long sequenceMask;
+
+    Issuer(Settings settings, Cursor cursor, WindowSource source) {
+        this.settings = settings;
+        this.cursor = cursor;
+        this.source = source;
+        layout = settings.layout();
+        clock = settings.clock();
+        platform = settings.platform();
+        lead = new Lead(settings);
+        timeShift = layout.timeShift();
+        nodeShift = layout.nodeShift();
+        sequenceShift = layout.sequenceShift();
+        nodeMask = layout.nodeMask();
+        sequenceMask = layout.sequenceMask();
+    }
+
+    long nextId() {
+        while (true) {
+            long word = lead.word();
+            long last = cursor.get();
+            Window window = source.window();
+            long now = clock.millis();
+            if (!Lead.accepts(word, now) || !hasRoom(last, window) || now > layout.endOf(last >>> timeShift)) {
+                return take(1, word, last, window, now);
+            }
+            long id = last + (1L << sequenceShift);
+            if (cursor.advance(last, id)) {
+                return id;
+            }
+        }
+    }
+
+    long[] nextIds(int count) {
+        long[] ids = newBatch(count, (10_000L << layout.sequenceBits()) / layout.tickMillis());
+        long step = 1L << sequenceShift;
+        for (int filled = 0; filled < count; ) {
+            long id = take(count - filled, lead.word(), cursor.get(), source.window(), clock.millis());
+            for (int end = filled + runLength(id, count - filled); filled < end; filled++, id += step) {
+                ids[filled] = id;
+            }
+        }
+        return ids;
+    }
+
+    static long[] newBatch(int count, long tenSecondsOfIds) {
+        long most = Math.max(1, Math.min(LARGEST_BATCH, tenSecondsOfIds));
+        if (count < 0 || count > most) {
+            throw new IllegalArgumentException(
+                    Messages.of("Cannot issue a batch of " + count + " IDs.", "Ask for 0 to " + most + " at a time."));
+        }
+        return new long[count];
+    }
+
+    /** Issues up to {@code wanted} IDs of one tick and returns the first. */
+    private long take(int wanted, long word, long last, Window window, long now) {
+        long clockSince = NOT_YET;
+        long windowSince = NOT_YET;
+        for (; ; word = lead.word(), last = cursor.get(), window = source.window(), now = clock.millis()) {
+            if (Cursor.isStopped(last)) {
+                throw refuse(Refusal.CLOSED, Refusal.closed());
+            }
+            long nextTick = nextTick(last, window);
+            long tick = Math.max(nextTick, layout.tickAt(now));
+            if (isOutOfRange(tick, now)) {
+                throw refuse(Refusal.CLOCK_OUT_OF_RANGE, Refusal.clockOutOfRange(layout, now));
+            }
+            long excused = lead.excused(word, now, cursor.tickOf(last), nextTick, window);
+            if (excused > 0) {
+                lead.countStep(word, now);
+            }
+
+            long excess = excused - settings.maxRollback();
+            if (excess > 0) {
+                clockSince = since(clockSince);
+                long patience = patience(last, window);
+                if (excess <= patience && waited(clockSince) <= patience + 1_000) {
+                    park(excess);
+                } else if (lead.word() == word) {
+                    throw refuse(Refusal.CLOCK_MOVED_BACKWARDS, clockBehind(now, excused));
+                }
+                continue;
+            }
+            if (!lead.accept(word, now, excused)) {
+                continue;
+            }
+
+            long early = layout.startOf(tick) - now - excused - settings.maxBorrow();
+            if (early > 0) {
+                clockSince = since(clockSince);
+                if (waited(clockSince) > STALL_MILLIS + layout.tickMillis() + settings.maxWait()) {
+                    throw refuse(Refusal.CLOCK_STALLED, Refusal.clockStalled(now, waited(clockSince)));
+                }
+                // Oversleeping within the borrowed lead costs no rate, and saves most wake-ups.
+                park(early - 1 + Math.min(settings.maxBorrow() / 8, 8));
+                continue;
+            }
+
+            // Window end: nothing is issued above the mark that the store confirmed.
+            if (tick > window.lastTick()) {
+                windowSince = since(windowSince);
+                awaitWindow(tick, window, windowSince);
+                continue;
+            }
+
+            boolean sameTick = tick == cursor.tickOf(last);
+            long first = sameTick ? last + (1L << sequenceShift) : firstOf(tick, last, window);
+            long end = first + ((runLength(first, wanted) - 1L) << sequenceShift);
+            if (sameTick ? cursor.advance(last, end) : cursor.changeTick(last, first, end)) {
+                return first;
+            }
+        }
+    }
+
+    private void awaitWindow(long tick, Window spent, long since) {
+        try {
+            source.request(tick);
+        } catch (ClockMovedBackwardsException e) {
+            throw refuse(Refusal.CLOCK_MOVED_BACKWARDS, e);
+        } catch (IdGenerationException e) {
+            throw refuse(Refusal.WORKER_UNAVAILABLE, e);
+        }
+        if (source.window().equals(spent)) {
+            long waited = waited(since);
+            if (waited >= source.requestTimeoutMillis()) {
+                throw refuse(Refusal.WORKER_UNAVAILABLE, Refusal.noWindow(source.failure()));
+            }
+            park(waited / 4);
+        }
+    }
+
+    /** What {@link #take} would throw now. Changes nothing. */
+    @Nullable
+    IdGenerationException obstacle() {
+        long word = lead.word();
+        long last = cursor.get();
+        Window window = source.window();
+        long now = clock.millis();
+        long nextTick = nextTick(last, window);
+        long tick = Math.max(nextTick, layout.tickAt(now));
+        if (Cursor.isStopped(last)) {
+            return Refusal.closed();
+        }
+        if (isOutOfRange(tick, now)) {
+            return Refusal.clockOutOfRange(layout, now);
+        }
+        long excused = lead.excused(word, now, cursor.tickOf(last), nextTick, window);
+        if (excused - settings.maxRollback() > patience(last, window)) {
+            return clockBehind(now, excused);
+        }
+        return tick > window.lastTick() ? source.obstacle(tick) : null;
+    }
+
+    GeneratorStatus status() {
+        IdGenerationException obstacle = obstacle();
+        long last = cursor.get();
+        Window window = source.window();
+        long now = clock.millis();
+        long next = Math.max(now, layout.startOf(nextTick(last, window)));
+        Map<String, Long> refused = new LinkedHashMap<>();
+        for (Refusal cause : Refusal.values()) {
+            refused.put(cause.name().toLowerCase(Locale.ROOT), refusals.getOrDefault(cause, 0L));
+        }
+        return new Status(
+                settings.datacenterId(),
+                window.node() < 0 ? OptionalInt.empty() : OptionalInt.of(layout.workerOf(window.node())),
+                Optional.ofNullable(obstacle).map(Throwable::getMessage),
+                Optional.ofNullable(source.failure()).map(Throwable::getMessage),
+                Duration.ofMillis(next - now),
+                Duration.ofMillis(Math.max(0, layout.startOf(window.lastTick() + 1) - next)),
+                Duration.ofMillis(Math.max(0, layout.startOf(layout.lastTick() + 1) - now)),
+                cursor.issued(),
+                Collections.unmodifiableMap(refused),
+                lead.stepsBack(),
+                source.failures(),
+                source.workerChanges());
+    }
+
+    void close() {
+        // Stop first: the source gives back everything past the last tick used.
+        long last = cursor.stop();
+        if (!Cursor.isStopped(last)) {
+            source.close(cursor.tickOf(last));
+        }
+    }
+
+    private boolean hasRoom(long last, Window window) {
+        return (last & sequenceMask) != sequenceMask && (last & nodeMask) == (long) window.node() << nodeShift;
+    }
+
+    /** The earliest tick that the next ID may have, whatever the clock says. */
+    private long nextTick(long last, Window window) {
+        return Math.max(window.firstTick(), cursor.tickOf(last) + (hasRoom(last, window) ? 0 : 1));
+    }
+
+    private long firstOf(long tick, long last, Window window) {
+        boolean saturated = last >= 0 && (last & sequenceMask) == sequenceMask;
+        long sequence = settings.randomSequenceStart() && !saturated
+                ? platform.random(Math.max(1, (1 << layout.sequenceBits()) / 4))
+                : 0;
+        return tick << timeShift | (long) window.node() << nodeShift | sequence << sequenceShift;
+    }
+
+    private int runLength(long first, int wanted) {
+        return (int) Math.min(wanted, ((~first & sequenceMask) >>> sequenceShift) + 1);
+    }
+
+    private boolean isOutOfRange(long tick, long now) {
+        return now < layout.startOf(0) || tick > layout.lastTick();
+    }
+
+    private long patience(long last, Window window) {
+        return window.firstTick() > cursor.tickOf(last) ? source.aheadTimeoutMillis() : settings.maxWait();
+    }
+
+    private IdGenerationException clockBehind(long now, long excused) {
+        return Refusal.clockBehind(settings, now, excused, source.recovery());
+    }
+
+    private long since(long start) {
+        return start == NOT_YET ? platform.uptimeMillis() : start;
+    }
+
+    private long waited(long since) {
+        return platform.uptimeMillis() - since;
+    }
+
+    /** Parks in short slices, so that a corrected clock or a close() is noticed. */
+    private void park(long millis) {
+        platform.park(Math.max(200_000, Math.min(millis, LONGEST_PARK_MILLIS) * 1_000_000));
+    }
+
+    private IdGenerationException refuse(Refusal cause, IdGenerationException refusal) {
+        refusals.merge(cause, 1L, Long::sum);
+        return refusal;
+    }
+}

@@ -1,0 +1,73 @@
+package io.github.snowflakeid;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Tracks the excused lead: how much of the next ID's distance from the clock comes from a step back or from a window
+ * that starts ahead, and not from borrowing.
+ *
+ * <p>It is kept with the low 32 bits of the clock reading that it belongs to, in one word, so that a step is counted
+ * exactly once without a lock. Nothing here can cause a repeat: it decides only between issuing, waiting and refusing.
+ */
+final class Lead {
+
+    /** Excused lead has 31 bits. */
+    static final Duration MOST = Duration.ofDays(24);
+
+    private final Settings settings;
+    private final AtomicLong word;
+    private final AtomicLong steps = new AtomicLong();
+    private final AtomicLong lastStepFrom = new AtomicLong(-1);
+
+    Lead(Settings settings) {
+        this.settings = settings;
+        word = new AtomicLong(pack(settings.clock().millis(), 0));
+    }
+
+    long word() {
+        return word.get();
+    }
+
+    /** Whether some call has already found this clock reading acceptable. */
+    static boolean accepts(long word, long now) {
+        return (int) word == (int) now;
+    }
+
+    /** The excused lead at this reading, before the cap, where {@code nextTick} is the earliest that may be used. */
+    long excused(long word, long now, long lastTick, long nextTick, Window window) {
+        IdLayout layout = settings.layout();
+        long excused = (word >>> 32) + stepBack(word, now);
+        if (window.firstTick() > layout.tickAt(now)) {
+            excused = Math.max(excused, layout.startOf(window.firstTick()) - now);
+        }
+        // Borrowing cannot explain more than its limit. This catches steps too large for 32 bits.
+        excused = Math.max(excused, layout.startOf(lastTick) - now - settings.maxBorrow());
+        return Math.max(0, Math.min(excused, layout.endOf(nextTick) - now));
+    }
+
+    /** Counts a step back once, however many calls see it. */
+    void countStep(long word, long now) {
+        if (stepBack(word, now) > 0 && lastStepFrom.getAndSet(word) != word) {
+            steps.incrementAndGet();
+        }
+    }
+
+    /** Records an acceptable reading. False if another thread recorded one first. */
+    boolean accept(long expected, long now, long excused) {
+        long next = pack(now, excused);
+        return next == expected || word.compareAndSet(expected, next);
+    }
+
+    long stepsBack() {
+        return steps.get();
+    }
+
+    private static long stepBack(long word, long now) {
+        return Math.max(0, (int) word - (int) now);
+    }
+
+    private static long pack(long now, long excused) {
+        return excused << 32 | (now & 0xFFFF_FFFFL);
+    }
+}

@@ -1,0 +1,241 @@
+package io.github.snowflakeid;
+
+import io.github.snowflakeid.internal.Ownership;
+import java.lang.System.Logger.Level;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/*
+ * The protocol over a shared store, as steps that one thread takes in turn. It never sleeps; MarkKeeper does.
+ *
+ * Invariant: a node's stored mark is at or above every tick that anyone has used or may still use.
+ *
+ * - Every write is conditional on the text last read, so a late one can only land on the state it was meant for.
+ * - A mark is ours only while it carries our token. Leases, names and clocks prove nothing.
+ * - A window starts above the mark that its claim replaced, and is published only once the store shows its end.
+ * - Claims and extensions raise the mark. Only a release lowers it: after issuing has stopped, and never below the
+ *   mark that the claim replaced, which covers a predecessor that may still be issuing.
+ */
+final class SharedMarks {
+
+    static final long RETRY_MILLIS = 500;
+
+    private static final int DRAWS_PER_READ = 4;
+    private static final int MOST_DOUBTS = 64;
+
+    private final Settings settings;
+    private final IdLayout layout;
+    private final MarkStore store;
+    private final Ownership ownership;
+    private final Cursor cursor;
+    private final WindowSource windows;
+    private final System.Logger log;
+
+    /** Claims whose write threw, and so may have landed or may yet. */
+    private final Deque<Claim> doubts = new ArrayDeque<>();
+
+    private final Set<Integer> reportedUnreadable = new HashSet<>();
+    private @Nullable Claim claim;
+    private boolean mayOwnStaleNode;
+
+    /** A node, the mark that our token replaced, and the mark that we last wrote or read. */
+    private record Claim(int node, long floor, Mark mark) {
+
+        String key() {
+            return Ownership.MARKS + node;
+        }
+
+        /** This claim as the store has it now, or null if the stored mark is not ours. */
+        @Nullable
+        Claim asStored(@Nullable String text) {
+            Mark stored = text == null ? null : Mark.parse(text);
+            return stored != null && stored.token().equals(mark.token()) ? new Claim(node, floor, stored) : null;
+        }
+    }
+
+    SharedMarks(Settings settings, MarkStore store, Cursor cursor, WindowSource windows, System.Logger log) {
+        this.settings = settings;
+        this.store = store;
+        this.cursor = cursor;
+        this.windows = windows;
+        this.log = log;
+        layout = settings.layout();
+        ownership = store instanceof Ownership.Provider provider
+                ? provider.newOwnership(settings.namespace())
+                : (node, expected, mark) ->
+                        store.compareAndSet(settings.namespace(), Ownership.MARKS + node, expected, mark);
+    }
+
+    /** Does what is due, and returns the milliseconds until more is. After a throw, the next step reads afresh. */
+    long step() {
+        if (claim != null) {
+            Claim ours = claim.asStored(store.read(settings.namespace(), claim.key()));
+            if (ours != null) {
+                claim = ours;
+                return keep(ours);
+            }
+            log.log(
+                    Level.WARNING,
+                    "The mark of worker ID " + layout.workerOf(claim.node())
+                            + " is gone or belongs to another instance." + " Claiming afresh.");
+            claim = null;
+            mayOwnStaleNode = true;
+        }
+        try {
+            claimAfresh();
+        } finally {
+            if (claim == null) {
+                windows.publish(Window.NONE);
+            }
+        }
+        return claim == null ? 0 : untilDue(claim);
+    }
+
+    private long keep(Claim ours) {
+        // A mark below our window means that the store went back to a backup.
+        long promised = layout.endOf(windows.window().lastTick());
+        Claim kept = ours;
+        if (untilExtension(ours) <= 0 || ours.mark().until() < promised) {
+            Mark raised = new Mark(Math.max(target(0), promised), ours.mark().token(), false);
+            if (raised.until() > ours.mark().until()) {
+                if (!store.compareAndSet(
+                        settings.namespace(), ours.key(), ours.mark().text(), raised.text())) {
+                    return 0;
+                }
+                kept = new Claim(ours.node(), ours.floor(), raised);
+            }
+        }
+        confirm(kept);
+        ownership.renew(kept.node(), kept.mark().text());
+        return untilDue(kept);
+    }
+
+    private void claimAfresh() {
+        Map<String, String> entries = store.readAll(settings.namespace());
+        NamespaceLayout.check(store, settings, entries);
+        if (mayOwnStaleNode) {
+            // Our own sign of life must not make a node look taken.
+            ownership.resign();
+            mayOwnStaleNode = false;
+            entries = store.readAll(settings.namespace());
+        }
+        Claim landed = takeLandedDoubt(entries);
+        if (landed != null) {
+            confirm(landed);
+            ownership.renew(landed.node(), landed.mark().text());
+            return;
+        }
+        Pool pool = new Pool(
+                settings, entries, ownership.listsOwners(), settings.clock().millis());
+        reportUnreadable(pool);
+        if (pool.isFull()) {
+            throw pool.fullMessage();
+        }
+        for (int draw = 0; draw < DRAWS_PER_READ && claim == null && !pool.isFull(); draw++) {
+            int node = pool.draw();
+            tryClaim(node, entries.get(Ownership.MARKS + node));
+        }
+    }
+
+    private void tryClaim(int node, @Nullable String stored) {
+        long floor =
+                stored == null ? 0 : Objects.requireNonNull(Mark.parse(stored)).until();
+        Claim attempt = new Claim(node, floor, new Mark(Math.max(floor, target(floor)), Mark.newToken(), false));
+        if (doubts.size() == MOST_DOUBTS) {
+            doubts.removeFirst();
+        }
+        doubts.addLast(attempt);
+        mayOwnStaleNode = true;
+        boolean won = ownership.claim(node, stored, attempt.mark().text());
+        mayOwnStaleNode = false;
+        doubts.removeLast();
+        if (won) {
+            confirm(attempt);
+        }
+    }
+
+    private @Nullable Claim takeLandedDoubt(Map<String, String> entries) {
+        for (Claim doubt : doubts) {
+            Claim landed = doubt.asStored(entries.get(doubt.key()));
+            if (landed != null) {
+                doubts.remove(doubt);
+                return landed;
+            }
+        }
+        return null;
+    }
+
+    private void confirm(Claim confirmed) {
+        claim = confirmed;
+        windows.publish(Window.between(
+                confirmed.node(), confirmed.floor(), confirmed.mark().until(), layout));
+    }
+
+    /** Gives back all that lies past the last tick used. Issuing must have stopped, and no step may follow. */
+    void release(long lastTick) {
+        if (claim != null) {
+            lower(claim, layout.endOf(lastTick));
+        }
+        if (!doubts.isEmpty()) {
+            Claim landed = takeLandedDoubt(store.readAll(settings.namespace()));
+            if (landed != null) {
+                lower(landed, 0);
+            }
+        }
+        ownership.resign();
+    }
+
+    private void lower(Claim held, long used) {
+        // A second round is for an extension that timed out and landed since.
+        for (int round = 0; round < 3; round++) {
+            Claim ours = held.asStored(store.read(settings.namespace(), held.key()));
+            if (ours == null) {
+                return;
+            }
+            Mark lowered = new Mark(Math.max(ours.floor(), used), ours.mark().token(), true);
+            if (store.compareAndSet(
+                    settings.namespace(), ours.key(), ours.mark().text(), lowered.text())) {
+                return;
+            }
+        }
+    }
+
+    /** Where the next ID will be: the clock, or the tick after the last one used. */
+    private long position() {
+        return Math.max(
+                layout.startOf(cursor.tickOf(cursor.get()) + 1),
+                settings.clock().millis());
+    }
+
+    private long target(long floor) {
+        long tick = layout.tickAt(Math.max(floor + 1, position()) + settings.reserveAhead());
+        return layout.endOf(Math.min(tick, layout.lastTick()));
+    }
+
+    /** An extension is due when a fifth of the reservation is used. */
+    private long untilExtension(Claim ours) {
+        boolean atLayoutEnd = ours.mark().until() >= layout.endOf(layout.lastTick());
+        return atLayoutEnd ? Long.MAX_VALUE : ours.mark().until() - position() - settings.reserveAhead() * 4 / 5;
+    }
+
+    private long untilDue(Claim ours) {
+        return Math.max(1, Math.min(ownership.renewalMillis(), untilExtension(ours)));
+    }
+
+    private void reportUnreadable(Pool pool) {
+        for (int node : pool.unreadable()) {
+            if (reportedUnreadable.add(node)) {
+                log.log(
+                        Level.WARNING,
+                        "Skipping worker ID " + layout.workerOf(node) + ": the entry " + Ownership.MARKS + node
+                                + " of namespace " + settings.namespace() + " is unreadable. Delete it once nothing has"
+                                + " used that worker ID for longer than snowflake.reserve-ahead.");
+            }
+        }
+    }
+}

@@ -1,0 +1,340 @@
+package io.github.snowflakeid;
+
+import io.github.snowflakeid.internal.Layouts;
+import io.github.snowflakeid.internal.SettingException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Snowflake ID generator. It needs no Spring:
+ *
+ * <pre>{@code
+ * try (SnowflakeGenerator ids = SnowflakeGenerator.builder().workerId(7).stateDirectory(directory).build()) {
+ *     long id = ids.nextId();
+ * }
+ * }</pre>
+ *
+ * <p>It issues only inside a window of time that a store has recorded for its worker ID, so no clock, pause or crash
+ * can repeat an ID among generators that share that store. No call waits without a limit, and an interrupted thread is
+ * served and keeps its flag.
+ */
+public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
+
+    private final IdLayout layout;
+    private final Issuer issuer;
+
+    private SnowflakeGenerator(IdLayout layout, Issuer issuer) {
+        this.layout = layout;
+        this.issuer = issuer;
+    }
+
+    /** {@return a builder with the defaults of the {@code snowflake.*} properties, but no state directory} */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    @Override
+    public long nextId() {
+        return issuer.nextId();
+    }
+
+    @Override
+    public long[] nextIds(int count) {
+        return issuer.nextIds(count);
+    }
+
+    /** {@return the layout that decodes this generator's IDs} */
+    public IdLayout layout() {
+        return layout;
+    }
+
+    /** {@return the present state} Asking uses up no ID and calls no shared store. */
+    public GeneratorStatus status() {
+        return issuer.status();
+    }
+
+    /** Stops issuing, then gives back the unused part of the window. Waits a few seconds at most; repeatable. */
+    @Override
+    public void close() {
+        issuer.close();
+    }
+
+    /** Builds a generator. Errors name each setting by its {@code snowflake.*} property. */
+    public static final class Builder {
+
+        private static final Duration DAY = Duration.ofDays(1);
+
+        private IdLayout layout = IdLayout.TWITTER;
+        private @Nullable WorkerIdStrategy strategy;
+        private @Nullable Integer datacenterId;
+        private int minWorkerId;
+        private @Nullable Integer maxWorkerId;
+        private InstantSource clock = InstantSource.system();
+        private Duration maxBorrow = Duration.ofMillis(250);
+        private Duration maxRollback = Duration.ofSeconds(10);
+        private Duration maxWait = Duration.ofSeconds(1);
+        private @Nullable Duration reserveAhead;
+        private Duration acquireTimeout = Duration.ofSeconds(30);
+        private boolean randomSequenceStart = true;
+        private String namespace = "default";
+        private @Nullable Path stateDirectory;
+        private boolean isDefaultDirectory;
+
+        private Builder() {}
+
+        /**
+         * Sets the layout.
+         *
+         * @param layout {@link IdLayout#TWITTER} by default
+         * @return this builder
+         */
+        public Builder layout(IdLayout layout) {
+            this.layout = Objects.requireNonNull(layout, "layout");
+            return this;
+        }
+
+        /**
+         * Sets the datacenter ID. If the layout has 10 worker bits and no datacenter bits, as the default has, this
+         * splits them 5+5; decode with {@link SnowflakeGenerator#layout}.
+         *
+         * @param datacenterId a number within the layout's datacenter bits
+         * @return this builder
+         */
+        public Builder datacenterId(int datacenterId) {
+            this.datacenterId = datacenterId;
+            return this;
+        }
+
+        /**
+         * Short for {@code strategy(WorkerIdStrategy.fixed(workerId))}.
+         *
+         * @param workerId a number within the layout's worker bits
+         * @return this builder
+         */
+        public Builder workerId(int workerId) {
+            return strategy(WorkerIdStrategy.fixed(workerId));
+        }
+
+        /**
+         * Sets where the worker ID comes from. This or {@link #workerId} is required.
+         *
+         * @param strategy the strategy; a {@link MarkStore} stays yours to close
+         * @return this builder
+         */
+        public Builder strategy(WorkerIdStrategy strategy) {
+            this.strategy = Objects.requireNonNull(strategy, "strategy");
+            return this;
+        }
+
+        /**
+         * Sets the low end of the pool that a host name or a store chooses from.
+         *
+         * @param minWorkerId 0 by default
+         * @return this builder
+         */
+        public Builder minWorkerId(int minWorkerId) {
+            this.minWorkerId = minWorkerId;
+            return this;
+        }
+
+        /**
+         * Sets the high end of the pool that a host name or a store chooses from.
+         *
+         * @param maxWorkerId the layout's highest by default
+         * @return this builder
+         */
+        public Builder maxWorkerId(int maxWorkerId) {
+            this.maxWorkerId = maxWorkerId;
+            return this;
+        }
+
+        /**
+         * Sets the clock.
+         *
+         * @param clock the system's by default
+         * @return this builder
+         */
+        public Builder clock(InstantSource clock) {
+            this.clock = Objects.requireNonNull(clock, "clock");
+            return this;
+        }
+
+        /**
+         * Sets how far a burst may run ahead of the clock before callers wait.
+         *
+         * @param maxBorrow 250 ms by default
+         * @return this builder
+         */
+        public Builder maxBorrow(Duration maxBorrow) {
+            this.maxBorrow = SettingException.inRange("clock.max-borrow", maxBorrow, Duration.ZERO, Lead.MOST);
+            return this;
+        }
+
+        /**
+         * Sets the largest step back of the clock that callers do not notice.
+         *
+         * @param maxRollback 10 s by default
+         * @return this builder
+         */
+        public Builder maxRollback(Duration maxRollback) {
+            this.maxRollback = SettingException.inRange("clock.max-rollback", maxRollback, Duration.ZERO, Lead.MOST);
+            return this;
+        }
+
+        /**
+         * Sets how long a call waits for a clock that is too far behind, or for a shared store.
+         *
+         * @param maxWait 1 s by default
+         * @return this builder
+         */
+        public Builder maxWait(Duration maxWait) {
+            this.maxWait = SettingException.inRange("clock.max-wait", maxWait, Duration.ZERO, DAY);
+            return this;
+        }
+
+        /**
+         * Sets how much time is reserved in a shared store. An outage of four fifths of it goes unnoticed, and a
+         * crashed instance's worker ID rests for up to all of it.
+         *
+         * @param reserveAhead 5 minutes by default, or 30 s for a pool under 256
+         * @return this builder
+         */
+        public Builder reserveAhead(Duration reserveAhead) {
+            this.reserveAhead =
+                    SettingException.inRange("reserve-ahead", reserveAhead, Duration.ofMillis(100), Lead.MOST);
+            return this;
+        }
+
+        /**
+         * Sets how long {@link #build} tries to claim a worker ID from a shared store.
+         *
+         * @param acquireTimeout 30 s by default
+         * @return this builder
+         */
+        public Builder acquireTimeout(Duration acquireTimeout) {
+            this.acquireTimeout =
+                    SettingException.inRange("acquire-timeout", acquireTimeout, Duration.ofMillis(1), DAY);
+            return this;
+        }
+
+        /**
+         * Sets whether a tick's sequence starts at a random low value, so that {@code id % n} spreads at low traffic.
+         *
+         * @param randomSequenceStart true by default
+         * @return this builder
+         */
+        public Builder randomSequenceStart(boolean randomSequenceStart) {
+            this.randomSequenceStart = randomSequenceStart;
+            return this;
+        }
+
+        /**
+         * Sets the name under which marks are kept. IDs are unique only within a namespace.
+         *
+         * @param namespace up to 64 letters, digits and {@code ._-}; {@code default} by default
+         * @return this builder
+         */
+        public Builder namespace(String namespace) {
+            if (!namespace.matches("[A-Za-z0-9._-]{1,64}")) {
+                throw new SettingException(
+                        "namespace", namespace, "not a valid name.", "Use 1 to 64 letters, digits, '.', '_' or '-'.");
+            }
+            this.namespace = namespace;
+            return this;
+        }
+
+        /**
+         * Sets where a fixed or hashed worker ID keeps its mark. With no directory, two generators with one worker ID,
+         * or a restart on an earlier clock, can repeat IDs.
+         *
+         * @param stateDirectory created if missing; if it is unusable, {@link #build} fails
+         * @return this builder
+         */
+        public Builder stateDirectory(Path stateDirectory) {
+            this.stateDirectory = Objects.requireNonNull(stateDirectory, "stateDirectory");
+            isDefaultDirectory = false;
+            return this;
+        }
+
+        /**
+         * Keeps the mark in a private folder under {@code java.io.tmpdir}, as the starter does. If that is unusable,
+         * {@link #build} warns and goes on without it.
+         *
+         * @return this builder
+         */
+        public Builder defaultStateDirectory() {
+            stateDirectory = StateDirectory.defaultPath();
+            isDefaultDirectory = true;
+            return this;
+        }
+
+        /**
+         * Takes a worker ID and a first window.
+         *
+         * @return a generator, ready to issue
+         * @throws IllegalArgumentException if a setting cannot work
+         * @throws IdGenerationException if no worker ID could be had, or its mark is far ahead of the clock
+         */
+        public SnowflakeGenerator build() {
+            if (strategy == null) {
+                throw new SettingException("The generator has no worker ID.", "Call workerId(...) or strategy(...).");
+            }
+            Settings settings = settings(Platform.JVM);
+            checkLifetime(settings);
+            Cursor cursor = new Cursor(settings.layout());
+            WindowSource source = strategy instanceof MarkStore store
+                    ? MarkKeeper.open(settings, store, cursor)
+                    : openLocal(settings, settings.node(((LocalStrategy) strategy).workerId(settings)));
+            return new SnowflakeGenerator(settings.layout(), new Issuer(settings, cursor, source));
+        }
+
+        private WindowSource openLocal(Settings settings, int node) {
+            return stateDirectory == null
+                    ? new NoMarks(settings, node)
+                    : LocalMarks.open(settings, node, new StateDirectory(stateDirectory, isDefaultDirectory));
+        }
+
+        Settings settings(Platform platform) {
+            IdLayout actual = datacenterId == null ? layout : Layouts.withDatacenter(layout);
+            int highest = (1 << actual.workerBits()) - 1;
+            int max =
+                    SettingException.inRange("max-worker-id", maxWorkerId == null ? highest : maxWorkerId, 0, highest);
+            int min = SettingException.inRange("min-worker-id", minWorkerId, 0, max);
+            int datacenter = SettingException.inRange(
+                    "datacenter-id", datacenterId == null ? 0 : datacenterId, 0, (1 << actual.datacenterBits()) - 1);
+            Duration reserve = reserveAhead != null ? reserveAhead : Duration.ofSeconds(max - min + 1 < 256 ? 30 : 300);
+            return new Settings(
+                    actual,
+                    clock,
+                    platform,
+                    namespace,
+                    datacenter,
+                    min,
+                    max,
+                    maxBorrow.toMillis(),
+                    maxRollback.toMillis(),
+                    maxWait.toMillis(),
+                    reserve.toMillis(),
+                    acquireTimeout.toMillis(),
+                    randomSequenceStart);
+        }
+
+        private static void checkLifetime(Settings settings) {
+            IdLayout layout = settings.layout();
+            long now = settings.clock().millis();
+            if (layout.tickAt(now) < 0 || layout.tickAt(now) > layout.lastTick()) {
+                throw Refusal.clockOutOfRange(layout, now);
+            }
+            if (layout.endOf(layout.lastTick()) - now < Duration.ofDays(731).toMillis()) {
+                System.getLogger(SnowflakeGenerator.class.getName())
+                        .log(
+                                System.Logger.Level.WARNING,
+                                "The ID layout runs out at " + layout.exhaustedAt() + ", within two years. Move to one"
+                                        + " with more snowflake.layout.timestamp-bits before then.");
+            }
+        }
+    }
+}

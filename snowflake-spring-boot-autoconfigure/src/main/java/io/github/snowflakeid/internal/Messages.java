@@ -1,0 +1,61 @@
+package io.github.snowflakeid.internal;
+
+import org.jspecify.annotations.Nullable;
+
+/** The one form of our error messages: what happened, then what to do. */
+public final class Messages {
+
+    private static final String FIX = " Fix: ";
+    private static final int LONGEST_QUOTE = 200;
+
+    private Messages() {}
+
+    /** Joins a problem and its remedy into a message. */
+    public static String of(String problem, String fix) {
+        return problem + FIX + fix;
+    }
+
+    /** The first half of a message. */
+    public static String problem(String message) {
+        int at = message.lastIndexOf(FIX);
+        return at < 0 ? message : message.substring(0, at);
+    }
+
+    /** The second half of a message, if it has one. */
+    public static @Nullable String fix(String message) {
+        int at = message.lastIndexOf(FIX);
+        return at < 0 ? null : message.substring(at + FIX.length());
+    }
+
+    /** Quotes foreign text so that it can neither flood a log nor forge a line in it. */
+    public static String quote(Object value) {
+        String text = value.toString();
+        return "'" + oneLine(text.substring(0, Math.min(text.length(), LONGEST_QUOTE)))
+                + (text.length() > LONGEST_QUOTE ? "...'" : "'");
+    }
+
+    /** The messages of a failure and its causes, on one line. */
+    public static String causes(Throwable failure) {
+        StringBuilder text = new StringBuilder();
+        Throwable cause = failure;
+        for (int depth = 0; cause != null && depth < 8; depth++, cause = cause.getCause()) {
+            String message = cause.getMessage() != null
+                    ? cause.getMessage()
+                    : cause.getClass().getSimpleName();
+            if (text.indexOf(message) < 0) {
+                text.append(text.isEmpty() ? "" : ": ").append(message);
+            }
+        }
+        return oneLine(text.toString());
+    }
+
+    private static String oneLine(String text) {
+        StringBuilder line = new StringBuilder(text);
+        for (int i = 0; i < line.length(); i++) {
+            if (Character.isISOControl(line.charAt(i))) {
+                line.setCharAt(i, ' ');
+            }
+        }
+        return line.toString();
+    }
+}

@@ -1,0 +1,68 @@
+package io.github.snowflakeid.worker.etcd;
+
+import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.internal.SettingException;
+import java.security.cert.CertificateException;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the failures that waiting cannot cure from those that it may. */
+final class EtcdFailures {
+
+    private static final String LOGIN = "Check snowflake.etcd.username and snowflake.etcd.password.";
+
+    private EtcdFailures() {}
+
+    static RuntimeException explain(Throwable failure, EtcdEndpoints endpoints) {
+        String causes = Messages.causes(failure);
+        String where = "etcd at " + endpoints + " (snowflake.etcd.endpoints)";
+        String fix = fixFor(failure, causes.toLowerCase(Locale.ROOT));
+        if (fix != null) {
+            return new SettingException("Cannot use " + where + ": " + causes + ".", fix).because(failure);
+        }
+        return new WorkerUnavailableException(
+                Messages.of(
+                        "Cannot reach " + where + ": " + causes + ".",
+                        "Check that etcd is running there, has a quorum, and speaks "
+                                + (endpoints.tls() ? "TLS." : "plaintext (or else use https://).")),
+                failure);
+    }
+
+    static boolean isLeaseGone(Throwable failure) {
+        return Messages.causes(failure).contains("requested lease not found");
+    }
+
+    /** etcd reports these under several status codes, so its words are what tells them apart. */
+    private static @Nullable String fixFor(Throwable failure, String causes) {
+        if (causes.contains("authentication failed") || causes.contains("user name is empty")) {
+            return LOGIN;
+        }
+        if (causes.contains("authentication is not enabled")) {
+            return "Remove snowflake.etcd.username and snowflake.etcd.password, or enable authentication in etcd.";
+        }
+        if (causes.contains("etcdserver: permission denied")) {
+            return "Give snowflake.etcd.username a role with readwrite on snowflake.etcd.prefix.";
+        }
+        if (has(failure, CertificateException.class)) {
+            return "Set snowflake.etcd.ssl.bundle to a bundle that trusts etcd's certificate, and use a host name that"
+                    + " the certificate lists.";
+        }
+        if (has(failure, SSLException.class) && (causes.contains("certificate") || causes.contains("unknown_ca"))) {
+            return "Set snowflake.etcd.ssl.bundle to a bundle with a client certificate that etcd trusts.";
+        }
+        if (causes.contains("not an ssl/tls record")) {
+            return "This etcd speaks plaintext: use http:// and no snowflake.etcd.ssl.bundle, or give it TLS.";
+        }
+        return null;
+    }
+
+    private static boolean has(Throwable failure, Class<? extends Throwable> type) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(16)
+                .anyMatch(type::isInstance);
+    }
+}

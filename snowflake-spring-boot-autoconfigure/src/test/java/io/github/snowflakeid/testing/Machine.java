@@ -1,0 +1,147 @@
+package io.github.snowflakeid.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+import org.springframework.util.FileSystemUtils;
+import org.testcontainers.DockerClientFactory;
+
+/** What the tests need from the machine: programs, ports and signals. */
+public final class Machine {
+
+    private static final Set<Integer> PORTS = ConcurrentHashMap.newKeySet();
+
+    private Machine() {}
+
+    public static Optional<Path> find(String program, String... alsoIn) {
+        return Stream.concat(Arrays.stream(System.getenv("PATH").split(File.pathSeparator)), Arrays.stream(alsoIn))
+                .map(directory -> Path.of(directory, program))
+                .filter(Files::isExecutable)
+                .findFirst();
+    }
+
+    public static boolean hasDocker() {
+        return DockerClientFactory.instance().isDockerAvailable();
+    }
+
+    /** Skips the test, loudly; under scripts/test it fails instead. */
+    public static void require(boolean present, String what) {
+        if (!present) {
+            String message = what + " is missing. Run scripts/test, which installs it.";
+            if (Boolean.getBoolean("requireServers")) {
+                throw new AssertionError(message);
+            }
+            System.err.println("\n" + "!".repeat(100) + "\n!!! TESTS SKIPPED: " + message + "\n" + "!".repeat(100));
+            Assumptions.abort(message);
+        }
+    }
+
+    /** Below the range for outgoing connections, so that none can take the port while its server is down. */
+    public static int freePort() {
+        for (int attempt = 0; attempt < 1000; attempt++) {
+            int port = ThreadLocalRandom.current().nextInt(12_000, 32_000);
+            try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+                if (PORTS.add(port)) {
+                    return socket.getLocalPort();
+                }
+            } catch (IOException taken) {
+                // Draw another.
+            }
+        }
+        throw new IllegalStateException("No free port");
+    }
+
+    public static Process start(List<String> command, Path log) {
+        return unchecked(() -> new ProcessBuilder(command)
+                .directory(log.getParent().toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
+                .start());
+    }
+
+    /** Runs a command that must succeed, and returns its output. */
+    public static String run(List<String> command) {
+        return unchecked(() -> {
+            Path log = Files.createTempFile("command", ".log");
+            Process process = start(command, log);
+            try {
+                boolean ended = process.waitFor(90, TimeUnit.SECONDS);
+                String output = Files.readString(log);
+                assertThat(ended && process.exitValue() == 0)
+                        .as("%s: %s", command, output)
+                        .isTrue();
+                return output;
+            } finally {
+                process.destroyForcibly();
+                Files.delete(log);
+            }
+        });
+    }
+
+    public static void signal(Process process, String signal) {
+        run(List.of("sh", "-c", "kill -" + signal + " " + process.pid()));
+    }
+
+    public static void kill(Process process) {
+        assertThat(unchecked(() -> process.destroyForcibly().waitFor(30, TimeUnit.SECONDS)))
+                .isTrue();
+    }
+
+    public static Path temporaryDirectory(String prefix) {
+        return unchecked(() -> Files.createTempDirectory(prefix));
+    }
+
+    public static void delete(Path directory) {
+        unchecked(() -> FileSystemUtils.deleteRecursively(directory));
+    }
+
+    public static <T> T unchecked(Callable<T> action) {
+        try {
+            return action.call();
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Runs the tasks at once, each on its own thread. */
+    public static <T> List<T> together(int count, IntFunction<T> task) {
+        ExecutorService threads = Executors.newFixedThreadPool(count);
+        CyclicBarrier start = new CyclicBarrier(count);
+        try {
+            List<Future<T>> results = IntStream.range(0, count)
+                    .mapToObj(i -> threads.submit(() -> {
+                        start.await(60, TimeUnit.SECONDS);
+                        return task.apply(i);
+                    }))
+                    .toList();
+            return results.stream()
+                    .map(result -> unchecked(() -> result.get(170, TimeUnit.SECONDS)))
+                    .toList();
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+}

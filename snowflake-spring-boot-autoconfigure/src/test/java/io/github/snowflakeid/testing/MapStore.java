@@ -1,0 +1,27 @@
+package io.github.snowflakeid.testing;
+
+import io.github.snowflakeid.MarkStore;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A user's own store, as small as one can be. */
+public final class MapStore implements MarkStore {
+
+    private final Map<String, Map<String, String>> namespaces = new ConcurrentHashMap<>();
+
+    @Override
+    public Map<String, String> readAll(String namespace) {
+        return Map.copyOf(entries(namespace));
+    }
+
+    @Override
+    public boolean compareAndSet(String namespace, String key, String expected, String value) {
+        return expected == null
+                ? entries(namespace).putIfAbsent(key, value) == null
+                : entries(namespace).replace(key, expected, value);
+    }
+
+    private Map<String, String> entries(String namespace) {
+        return namespaces.computeIfAbsent(namespace, name -> new ConcurrentHashMap<>());
+    }
+}

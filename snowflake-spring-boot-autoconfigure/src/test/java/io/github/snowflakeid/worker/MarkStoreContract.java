@@ -1,0 +1,170 @@
+package io.github.snowflakeid.worker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.testing.Ids;
+import io.github.snowflakeid.testing.Logs;
+import io.github.snowflakeid.testing.Machine;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What every store must do, alone and under the protocol. */
+public abstract class MarkStoreContract {
+
+    protected final String namespace = "t" + UUID.randomUUID();
+    protected MarkStore store;
+    private final List<SnowflakeGenerator> opened = new CopyOnWriteArrayList<>();
+
+    protected abstract MarkStore newStore();
+
+    @BeforeEach
+    void openStore() {
+        store = newStore();
+    }
+
+    @AfterEach
+    void closeAll() {
+        opened.forEach(SnowflakeGenerator::close);
+        store.close();
+    }
+
+    @Test
+    void writesOnlyOverTheExpectedValue() {
+        assertThat(store.read(namespace, "k")).isNull();
+        assertThat(store.compareAndSet(namespace, "k", "absent", "a")).isFalse();
+        assertThat(store.compareAndSet(namespace, "k", null, "a")).isTrue();
+        assertThat(store.compareAndSet(namespace, "k", null, "b")).isFalse();
+        assertThat(store.compareAndSet(namespace, "k", "b", "c")).isFalse();
+        assertThat(store.compareAndSet(namespace, "k", "a", "it's; -- text")).isTrue();
+        assertThat(store.readAll(namespace)).isEqualTo(Map.of("k", "it's; -- text"));
+    }
+
+    @Test
+    void oneOfManyRacingWritersWins() {
+        for (String expected : Arrays.asList(null, "again")) {
+            List<Boolean> won = Machine.together(8, i -> store.compareAndSet(namespace, "k", expected, "v" + i));
+
+            assertThat(won).containsOnlyOnce(true);
+            assertThat(store.compareAndSet(namespace, "k", "v" + won.indexOf(true), "again"))
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void namespacesAreApartEvenIfOnlyTheirCaseDiffers() {
+        List<String> names =
+                List.of(namespace + "a", namespace + "A", namespace + "ab", namespace + "_", "Z".repeat(64));
+        names.forEach(
+                name -> assertThat(store.compareAndSet(name, "k", null, name)).isTrue());
+        names.forEach(name -> assertThat(store.readAll(name)).isEqualTo(Map.of("k", name)));
+    }
+
+    @Test
+    void fiftyGeneratorsStartingAtOnceFillAPoolOfFifty() {
+        assertThat(Machine.together(50, i -> Ids.workerOf(open(pool(50))))).doesNotHaveDuplicates();
+
+        assertThatThrownBy(pool(50).acquireTimeout(Duration.ofMillis(300))::build)
+                .isInstanceOf(WorkerUnavailableException.class)
+                .hasMessageContainingAll("pool is full", "50 are held", "snowflake.max-worker-id", "next comes free");
+    }
+
+    @Test
+    void aClosedGeneratorsWorkerIsReusableAtOnce() {
+        long last = 0;
+        for (int restart = 0; restart < 20; restart++) {
+            try (SnowflakeGenerator generator = pool(1).build()) {
+                long[] ids = generator.nextIds(10_000);
+                assertThat(ids[0]).isGreaterThan(last);
+                assertThat(generator.status().storeFailures()).isZero();
+                last = ids[9_999];
+            }
+        }
+    }
+
+    @Test
+    void theWindowIsExtendedAheadOfUse() {
+        SnowflakeGenerator generator = open(pool(1).reserveAhead(Duration.ofSeconds(1)));
+        long first = storedMark();
+
+        await().until(() -> storedMark() > first + 1_500);
+        assertThat(generator.nextId()).isPositive();
+    }
+
+    @Test
+    void aHolderWhoseMarkWasTakenMovesToAnotherWorker() {
+        SnowflakeGenerator holder = open(pool(2).reserveAhead(Duration.ofSeconds(2)));
+        long before = holder.nextId();
+        int worker = Ids.workerOf(holder);
+        String rival = "snowflake-mark/1 until=" + (System.currentTimeMillis() + 3_600_000) + " token=" + "0".repeat(32)
+                + " held";
+        await().until(() ->
+                store.compareAndSet(namespace, "marks/" + worker, store.read(namespace, "marks/" + worker), rival));
+
+        await().until(() -> holder.status().workerChanges() == 1);
+        assertThat(Ids.workerOf(holder)).isEqualTo(1 - worker);
+        assertThat(holder.nextId()).isGreaterThan(before);
+        holder.close();
+        assertThat(store.read(namespace, "marks/" + worker)).isEqualTo(rival);
+    }
+
+    @Test
+    void anotherLayoutIsRefusedButASplitOfTheSameBitsIsNot() {
+        open(pool(1));
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(pool(2).layout(IdLayout.DISCORD)::build)
+                .withMessageContainingAll("snowflake.layout", "1288834974657", "1420070400000");
+        assertThat(IdLayout.TWITTER
+                        .decode(open(pool(2).datacenterId(0)).nextId())
+                        .workerId())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void anUnreadableMarkIsNeverFree() {
+        store.compareAndSet(namespace, "marks/0", null, "scribble");
+        try (Logs logs = new Logs()) {
+            assertThat(Ids.workerOf(open(pool(2)))).isEqualTo(1);
+            assertThat(logs.warnings()).singleElement().asString().contains("Skipping worker ID 0");
+        }
+        assertThatThrownBy(pool(1).acquireTimeout(Duration.ofMillis(300))::build)
+                .hasMessageContaining("1 are unreadable");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"marks/0, snowflake-mark/2 x", "layout, snowflake-layout/2 x"})
+    void aNewerFormatIsRefused(String key, String value) {
+        store.compareAndSet(namespace, key, null, value);
+        assertThatIllegalArgumentException().isThrownBy(pool(2)::build).withMessageContaining("newer format");
+    }
+
+    protected SnowflakeGenerator.Builder pool(int size) {
+        return SnowflakeGenerator.builder().strategy(store).namespace(namespace).maxWorkerId(size - 1);
+    }
+
+    protected SnowflakeGenerator open(SnowflakeGenerator.Builder builder) {
+        SnowflakeGenerator generator = builder.build();
+        opened.add(generator);
+        return generator;
+    }
+
+    private long storedMark() {
+        return Long.parseLong(store.read(namespace, "marks/0").split("[ =]", -1)[2]);
+    }
+}

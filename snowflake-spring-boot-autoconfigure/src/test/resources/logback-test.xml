@@ -1,0 +1,11 @@
+<configuration>
+  <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+    <encoder>
+      <pattern>%d{HH:mm:ss.SSS} %level %logger{20} %msg%n%nopex</pattern>
+    </encoder>
+  </appender>
+  <logger name="io.github.snowflakeid" level="INFO"/>
+  <root level="WARN">
+    <appender-ref ref="console"/>
+  </root>
+</configuration>
