@@ -1,0 +1,39 @@
+package io.github.snowflakeid.persistence;
+
+import io.github.snowflakeid.IdFormat;
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.persistence.internal.HibernateKeyGenerator;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.hibernate.annotations.IdGeneratorType;
+
+/**
+ * Gives an entity's key a Snowflake ID when the entity is first saved, from the application's {@link IdGenerator}. Put
+ * it beside {@code @Id}, in place of {@code @GeneratedValue}, or on a field of an {@code @EmbeddedId}. Works with
+ * Hibernate and with Spring Data JDBC, on {@code Long}, {@code long} and {@code String}.
+ *
+ * <pre>
+ * &#64;Id &#64;SnowflakeId Long id;
+ * </pre>
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.FIELD, ElementType.METHOD})
+@IdGeneratorType(HibernateKeyGenerator.class)
+public @interface SnowflakeId {
+
+    /**
+     * {@return whether Hibernate keeps a key that is already set} It suits imports. The price: saving a stale copy of
+     * a deleted row inserts that row again.
+     */
+    boolean allowAssigned() default false;
+
+    /**
+     * {@return the text form of a {@code String} key} {@link IdFormat#BASE62} is refused, because a case-insensitive
+     * column would see duplicates.
+     */
+    IdFormat format() default IdFormat.DECIMAL;
+}

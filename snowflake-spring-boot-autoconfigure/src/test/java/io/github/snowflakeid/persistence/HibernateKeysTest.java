@@ -1,0 +1,338 @@
+package io.github.snowflakeid.persistence;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.snowflakeid.IdFormat;
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
+import jakarta.annotation.PreDestroy;
+import jakarta.persistence.Embeddable;
+import jakarta.persistence.Embedded;
+import jakarta.persistence.EmbeddedId;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.Id;
+import jakarta.persistence.IdClass;
+import jakarta.persistence.MappedSuperclass;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.hibernate.SessionFactory;
+import org.hibernate.stat.Statistics;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
+import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
+import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
+
+/** Uses only API that every supported Boot line has: the consumer matrix runs this same file on each. */
+class HibernateKeysTest {
+
+    private ApplicationContextRunner runner;
+
+    @BeforeEach
+    void setUp(@TempDir Path directory) {
+        runner = new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(SnowflakeAutoConfiguration.class))
+                .withPropertyValues("snowflake.worker-id=7", "snowflake.state-directory=" + directory);
+    }
+
+    @Test
+    void everyKeyTypeGetsAnIdFromTheContextsBean() {
+        with(Boxed.class, Primitive.class, Decimal.class, Base32.class, ByGetter.class)
+                .run(context -> assertThat(List.of(
+                                save(context, new Boxed()).id,
+                                save(context, new Primitive()).id,
+                                Long.parseLong(save(context, new Decimal()).id),
+                                IdFormat.BASE32.parse(save(context, new Base32()).id),
+                                save(context, new ByGetter()).getId()))
+                        .isSorted()
+                        .allMatch(HibernateKeysTest::isOurs));
+    }
+
+    @Test
+    void aGenericSuperclassTakesItsTypeFromEachEntity() {
+        with(GenericLong.class, GenericString.class).run(context -> {
+            assertThat(save(context, new GenericLong()).id).matches(HibernateKeysTest::isOurs);
+            assertThat(save(context, new GenericString()).id).matches(id -> isOurs(Long.parseLong(id)));
+        });
+    }
+
+    @Test
+    void partsOfCompositeKeysAreGenerated() {
+        with(WithIdClass.class, WithEmbeddedId.class).run(context -> {
+            assertThat(save(context, new WithIdClass()).id).matches(HibernateKeysTest::isOurs);
+            Key key = save(context, new WithEmbeddedId()).key;
+            assertThat(key.id).matches(HibernateKeysTest::isOurs);
+            assertThat(key.tenant).isEqualTo("acme");
+        });
+    }
+
+    @Test
+    void anImportedKeyIsKeptOnlyWithAllowAssigned() {
+        with(Imported.class, Boxed.class).run(context -> {
+            Imported persisted = new Imported();
+            persisted.id = 1;
+            Imported merged = new Imported();
+            merged.id = 2;
+            Boxed strict = new Boxed();
+            strict.id = 1L;
+
+            assertThat(save(context, persisted).id).isEqualTo(1);
+            assertThat(inTransaction(context, manager -> manager.merge(merged)).id)
+                    .isEqualTo(2);
+            assertThat(save(context, new Imported()).id).matches(HibernateKeysTest::isOurs);
+            assertThatThrownBy(() -> save(context, strict)).hasMessageContaining("etached entity");
+        });
+    }
+
+    @Test
+    void insertsAreBatched() {
+        with(Boxed.class).run(context -> {
+            Statistics statistics = context.getBean(EntityManagerFactory.class)
+                    .unwrap(SessionFactory.class)
+                    .getStatistics();
+            statistics.clear();
+            inTransaction(context, manager -> {
+                IntStream.range(0, 100).forEach(i -> manager.persist(new Boxed()));
+                return null;
+            });
+            assertThat(statistics.getEntityInsertCount()).isEqualTo(100);
+            assertThat(statistics.getPrepareStatementCount()).isLessThanOrEqualTo(2);
+        });
+    }
+
+    @Test
+    void twoContextsEachUseTheirOwnGenerator() {
+        with(Boxed.class)
+                .run(first -> with(Boxed.class)
+                        .withBean(IdGenerator.class, () -> () -> 99L)
+                        .run(second -> {
+                            assertThat(save(second, new Boxed()).id).isEqualTo(99);
+                            assertThat(save(first, new Boxed()).id).matches(HibernateKeysTest::isOurs);
+                        }));
+    }
+
+    @Test
+    void aBeanCreatedBeforeTheGeneratorCanSaveInPreDestroy() {
+        AtomicLong saved = new AtomicLong();
+        with(Boxed.class)
+                .withBean(SavesLast.class, saved)
+                .run(context -> assertThat(saved).hasValue(0));
+        assertThat(saved.get()).matches(HibernateKeysTest::isOurs);
+    }
+
+    @Test
+    void withNoGeneratorSavingSaysWhatToDo() {
+        with(Boxed.class)
+                .withPropertyValues("snowflake.enabled=false")
+                .run(context -> assertThatThrownBy(() -> save(context, new Boxed()))
+                        .hasMessageContaining("snowflake.id-generator"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {IntegerKey.class, GenericInteger.class, Base62.class, NotAKey.class, NotAKeyPart.class})
+    void misuseStopsStartUp(Class<?> entity) {
+        with(entity)
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .rootCause()
+                        .hasMessageContainingAll("@SnowflakeId on", "Fix:"));
+    }
+
+    private ApplicationContextRunner with(Class<?>... entities) {
+        return runner.withBean(LocalContainerEntityManagerFactoryBean.class, () -> {
+            LocalContainerEntityManagerFactoryBean factory = new LocalContainerEntityManagerFactoryBean();
+            factory.setDataSource(
+                    new DriverManagerDataSource("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1"));
+            factory.setJpaVendorAdapter(new HibernateJpaVendorAdapter());
+            factory.setManagedTypes(PersistenceManagedTypes.of(
+                    Stream.of(entities).map(Class::getName).toArray(String[]::new)));
+            factory.setJpaPropertyMap(Map.of(
+                    "hibernate.hbm2ddl.auto",
+                    "create-only",
+                    "hibernate.jdbc.batch_size",
+                    50,
+                    "hibernate.generate_statistics",
+                    true));
+            return factory;
+        });
+    }
+
+    private static boolean isOurs(long id) {
+        return IdLayout.TWITTER.decode(id).workerId() == 7;
+    }
+
+    private static <T> T save(BeanFactory context, T entity) {
+        return save(context.getBean(EntityManagerFactory.class), entity);
+    }
+
+    private static <T> T save(EntityManagerFactory factory, T entity) {
+        factory.unwrap(SessionFactory.class).inTransaction(session -> session.persist(entity));
+        return entity;
+    }
+
+    private static <T> T inTransaction(BeanFactory context, Function<EntityManager, T> work) {
+        return context.getBean(EntityManagerFactory.class)
+                .unwrap(SessionFactory.class)
+                .fromTransaction(work::apply);
+    }
+
+    static class SavesLast {
+        private final AtomicLong saved;
+
+        @Autowired
+        EntityManagerFactory factory;
+
+        SavesLast(AtomicLong saved) {
+            this.saved = saved;
+        }
+
+        @PreDestroy
+        void farewell() {
+            saved.set(save(factory, new Boxed()).id);
+        }
+    }
+
+    @Entity(name = "Boxed")
+    static class Boxed {
+        @Id
+        @SnowflakeId
+        Long id;
+    }
+
+    @Entity(name = "Primitive")
+    static class Primitive {
+        @Id
+        @SnowflakeId
+        long id;
+    }
+
+    @Entity(name = "DecimalKey")
+    static class Decimal {
+        @Id
+        @SnowflakeId
+        String id;
+    }
+
+    @Entity(name = "Base32")
+    static class Base32 {
+        @Id
+        @SnowflakeId(format = IdFormat.BASE32)
+        String id;
+    }
+
+    @Entity(name = "Base62")
+    static class Base62 {
+        @Id
+        @SnowflakeId(format = IdFormat.BASE62)
+        String id;
+    }
+
+    @Entity(name = "Imported")
+    static class Imported {
+        @Id
+        @SnowflakeId(allowAssigned = true)
+        long id;
+    }
+
+    @Entity(name = "IntegerKey")
+    static class IntegerKey {
+        @Id
+        @SnowflakeId
+        Integer id;
+    }
+
+    @Entity(name = "NotAKey")
+    static class NotAKey {
+        @Id
+        Long id;
+
+        @SnowflakeId
+        Long reference;
+    }
+
+    @Entity(name = "NotAKeyPart")
+    static class NotAKeyPart {
+        @Id
+        Long pk;
+
+        @Embedded
+        Key other;
+    }
+
+    @Entity(name = "ByGetter")
+    static class ByGetter {
+        private Long id;
+
+        @Id
+        @SnowflakeId
+        Long getId() {
+            return id;
+        }
+
+        void setId(Long id) {
+            this.id = id;
+        }
+    }
+
+    @MappedSuperclass
+    abstract static class Base<T extends Serializable> {
+        @Id
+        @SnowflakeId
+        T id;
+    }
+
+    @Entity(name = "GenericLong")
+    static class GenericLong extends Base<Long> {}
+
+    @Entity(name = "GenericString")
+    static class GenericString extends Base<String> {}
+
+    @Entity(name = "GenericInteger")
+    static class GenericInteger extends Base<Integer> {}
+
+    record Pair(String tenant, Long id) implements Serializable {}
+
+    @Entity(name = "WithIdClass")
+    @IdClass(Pair.class)
+    static class WithIdClass {
+        @Id
+        String tenant = "acme";
+
+        @Id
+        @SnowflakeId
+        Long id;
+    }
+
+    @Embeddable
+    static class Key implements Serializable {
+        String tenant = "acme";
+
+        @SnowflakeId
+        Long id;
+    }
+
+    @Entity(name = "WithEmbeddedId")
+    static class WithEmbeddedId {
+        @EmbeddedId
+        Key key = new Key();
+    }
+}

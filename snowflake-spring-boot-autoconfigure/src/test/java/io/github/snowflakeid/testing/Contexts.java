@@ -1,0 +1,42 @@
+package io.github.snowflakeid.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.IdParts;
+import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.assertj.core.api.AbstractStringAssert;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.assertj.AssertableApplicationContext;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** Application contexts with the starter in them. */
+public final class Contexts {
+
+    private Contexts() {}
+
+    public static ApplicationContextRunner runner(Path stateDirectory) {
+        return new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(SnowflakeAutoConfiguration.class))
+                .withPropertyValues("snowflake.state-directory=" + stateDirectory);
+    }
+
+    /** The messages of the start-up failure and all its causes. */
+    public static AbstractStringAssert<?> assertFailure(AssertableApplicationContext context) {
+        assertThat(context).hasFailed();
+        return assertThat(Stream.iterate(context.getStartupFailure(), Objects::nonNull, Throwable::getCause)
+                .map(Throwable::getMessage)
+                .collect(Collectors.joining("\n")));
+    }
+
+    public static IdParts nextParts(ConfigurableApplicationContext context) {
+        return context.getBean(IdLayout.class)
+                .decode(context.getBean(IdGenerator.class).nextId());
+    }
+}
