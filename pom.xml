@@ -12,6 +12,8 @@
   <modules>
     <module>snowflake-spring-boot-autoconfigure</module>
     <module>snowflake-spring-boot-starter</module>
+    <module>samples/quickstart</module>
+    <module>samples/orders</module>
   </modules>
 
   <properties>

@@ -1,0 +1,68 @@
+package io.github.snowflakeid.samples.orders;
+
+import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.IdParts;
+import io.github.snowflakeid.json.JsonStringId;
+import java.net.URI;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
+
+@RestController
+@RequestMapping("/orders")
+class OrderController {
+
+    record NewOrder(@Nullable String item) {}
+
+    record Order(@JsonStringId long id, String item, Instant created, int worker) {}
+
+    private final Purchases purchases;
+    private final IdLayout layout;
+
+    OrderController(Purchases purchases, IdLayout layout) {
+        this.purchases = purchases;
+        this.layout = layout;
+    }
+
+    @PostMapping
+    ResponseEntity<Order> create(@RequestBody NewOrder request) {
+        String item = request.item();
+        if (item == null || item.isBlank() || item.length() > 255) {
+            throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "Give an item of 1 to 255 characters.");
+        }
+        Order order = view(purchases.save(new Purchase(item)));
+        return ResponseEntity.created(URI.create("/orders/" + order.id())).body(order);
+    }
+
+    @GetMapping("/{id}")
+    ResponseEntity<Order> find(@PathVariable long id) {
+        return ResponseEntity.of(purchases.findById(id).map(this::view));
+    }
+
+    /** A time range is a range of keys, so it needs no other column or index. */
+    @GetMapping
+    List<Order> between(@RequestParam Instant from, @RequestParam Instant to) {
+        try {
+            return purchases.findByIdBetweenOrderById(layout.minIdAt(from), layout.maxIdAt(to)).stream()
+                    .map(this::view)
+                    .toList();
+        } catch (IllegalArgumentException outsideTheLayout) {
+            throw new ResponseStatusException(HttpStatus.BAD_REQUEST, outsideTheLayout.getMessage(), outsideTheLayout);
+        }
+    }
+
+    private Order view(Purchase purchase) {
+        IdParts parts = layout.decode(purchase.id);
+        return new Order(purchase.id, purchase.item, parts.timestamp(), parts.workerId());
+    }
+}
