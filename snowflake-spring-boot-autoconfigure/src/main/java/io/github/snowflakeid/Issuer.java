@@ -31,9 +31,11 @@ final class Issuer {
     /** The limit, on the monotonic clock, of waits that {@code max-wait} does not govern. */
     static final long STALL_MILLIS = 3_000;
 
+    /** How much longer a call goes on waiting while other calls are served. */
+    private static final long STARVATION_MILLIS = 30_000;
+
     private static final int LARGEST_BATCH = 10_000_000;
     private static final long LONGEST_PARK_MILLIS = 20;
-    private static final long NOT_YET = Long.MIN_VALUE;
 
     private final Settings settings;
     private final IdLayout layout;
@@ -48,6 +50,7 @@ final class Issuer {
     private final int sequenceShift;
     private final long nodeMask;
     private final long sequenceMask;
+    private volatile boolean released;
 
     Issuer(Settings settings, Cursor cursor, WindowSource source) {
         this.settings = settings;
@@ -70,7 +73,8 @@ final class Issuer {
             long last = cursor.get();
             Window window = source.window();
             long now = clock.millis();
-            if (!Lead.accepts(word, now) || !hasRoom(last, window) || now > layout.endOf(last >>> timeShift)) {
+            long ahead = layout.startOf(last >>> timeShift) - now;
+            if (!hasRoom(last, window) || ahead <= -layout.tickMillis() || !lead.accepts(word, now, ahead)) {
                 return take(1, word, last, window, now);
             }
             long id = last + (1L << sequenceShift);
@@ -103,8 +107,11 @@ final class Issuer {
 
     /** Issues up to {@code wanted} IDs of one tick and returns the first. */
     private long take(int wanted, long word, long last, Window window, long now) {
-        long clockSince = NOT_YET;
-        long windowSince = NOT_YET;
+        // Kept in locals so that waiting allocates nothing.
+        Refusal waitingFor = null;
+        long waitingBehind = last;
+        long firstWait = 0;
+        long thisWait = 0;
         for (; ; word = lead.word(), last = cursor.get(), window = source.window(), now = clock.millis()) {
             if (Cursor.isStopped(last)) {
                 throw refuse(Refusal.CLOSED, Refusal.closed());
@@ -118,50 +125,67 @@ final class Issuer {
             if (excused > 0) {
                 lead.countStep(word, now);
             }
-
-            long excess = excused - settings.maxRollback();
-            if (excess > 0) {
-                clockSince = since(clockSince);
-                long patience = patience(last, window);
-                if (excess <= patience && waited(clockSince) <= patience + 1_000) {
-                    park(excess);
-                } else if (lead.word() == word) {
-                    throw refuse(Refusal.CLOCK_MOVED_BACKWARDS, clockBehind(now, excused));
-                }
-                continue;
-            }
-            if (!lead.accept(word, now, excused)) {
-                continue;
-            }
-
             long early = layout.startOf(tick) - now - excused - settings.maxBorrow();
-            if (early > 0) {
-                clockSince = since(clockSince);
-                if (waited(clockSince) > STALL_MILLIS + layout.tickMillis() + settings.maxWait()) {
-                    throw refuse(Refusal.CLOCK_STALLED, Refusal.clockStalled(now, waited(clockSince)));
+
+            Refusal obstacle;
+            if (excused > settings.maxRollback()) {
+                obstacle = Refusal.CLOCK_MOVED_BACKWARDS;
+            } else if (!lead.accept(word, now, excused)) {
+                continue;
+            } else if (early > 0) {
+                obstacle = Refusal.CLOCK_STALLED;
+            } else if (tick > window.lastTick()) {
+                // Window end: nothing is issued above the mark that the store confirmed.
+                obstacle = Refusal.WORKER_UNAVAILABLE;
+            } else {
+                long first = tryIssue(wanted, tick, last, window);
+                if (first >= 0) {
+                    return first;
                 }
-                // Oversleeping within the borrowed lead costs no rate, and saves most wake-ups.
-                park(early - 1 + Math.min(settings.maxBorrow() / 8, 8));
                 continue;
             }
 
-            // Window end: nothing is issued above the mark that the store confirmed.
-            if (tick > window.lastTick()) {
-                windowSince = since(windowSince);
-                awaitWindow(tick, window, windowSince);
-                continue;
-            }
-
-            boolean sameTick = tick == cursor.tickOf(last);
-            long first = sameTick ? last + (1L << sequenceShift) : firstOf(tick, last, window);
-            long end = first + ((runLength(first, wanted) - 1L) << sequenceShift);
-            if (sameTick ? cursor.advance(last, end) : cursor.changeTick(last, first, end)) {
-                return first;
+            // A wait starts afresh if its cause changed or other threads were served, but not for ever.
+            long uptime = platform.uptimeMillis();
+            firstWait = waitingFor == null ? uptime : firstWait;
+            thisWait = waitingFor != obstacle || waitingBehind != last ? uptime : thisWait;
+            waitingFor = obstacle;
+            waitingBehind = last;
+            long waited = Math.max(uptime - thisWait, uptime - firstWait - STARVATION_MILLIS);
+            switch (obstacle) {
+                case CLOCK_MOVED_BACKWARDS -> awaitClock(word, now, excused, patience(last, window), waited);
+                case CLOCK_STALLED -> awaitTick(now, early, waited);
+                default -> awaitWindow(tick, window, waited);
             }
         }
     }
 
-    private void awaitWindow(long tick, Window spent, long since) {
+    /** The first ID issued, or -1 if another thread moved the cursor. */
+    private long tryIssue(int wanted, long tick, long last, Window window) {
+        boolean sameTick = tick == cursor.tickOf(last);
+        long first = sameTick ? last + (1L << sequenceShift) : firstOf(tick, last, window);
+        long end = first + ((runLength(first, wanted) - 1L) << sequenceShift);
+        return (sameTick ? cursor.advance(last, end) : cursor.changeTick(last, first, end)) ? first : -1;
+    }
+
+    private void awaitClock(long word, long now, long excused, long patience, long waited) {
+        long excess = excused - settings.maxRollback();
+        if (excess <= patience && waited <= patience + 1_000) {
+            park(excess);
+        } else if (lead.word() == word) {
+            throw refuse(Refusal.CLOCK_MOVED_BACKWARDS, clockBehind(now, excused));
+        }
+    }
+
+    private void awaitTick(long now, long early, long waited) {
+        if (waited > STALL_MILLIS + layout.tickMillis()) {
+            throw refuse(Refusal.CLOCK_STALLED, Refusal.clockStalled(now, waited));
+        }
+        // Oversleeping within the borrowed lead costs no rate, and saves most wake-ups.
+        park(early - 1 + Math.min(settings.maxBorrow() / 8, 8));
+    }
+
+    private void awaitWindow(long tick, Window spent, long waited) {
         try {
             source.request(tick);
         } catch (ClockMovedBackwardsException e) {
@@ -169,11 +193,11 @@ final class Issuer {
         } catch (IdGenerationException e) {
             throw refuse(Refusal.WORKER_UNAVAILABLE, e);
         }
-        if (source.window().equals(spent)) {
-            long waited = waited(since);
-            if (waited >= source.requestTimeoutMillis()) {
-                throw refuse(Refusal.WORKER_UNAVAILABLE, Refusal.noWindow(source.failure()));
-            }
+        boolean renewed = !source.window().equals(spent);
+        if (waited >= source.requestTimeoutMillis() + (renewed ? STARVATION_MILLIS : 0)) {
+            throw refuse(Refusal.WORKER_UNAVAILABLE, Refusal.noWindow(source.failure()));
+        }
+        if (!renewed) {
             park(waited / 4);
         }
     }
@@ -229,7 +253,15 @@ final class Issuer {
         // Stop first: the source gives back everything past the last tick used.
         long last = cursor.stop();
         if (!Cursor.isStopped(last)) {
-            source.close(cursor.tickOf(last));
+            try {
+                source.close(cursor.tickOf(last));
+            } finally {
+                released = true;
+            }
+        }
+        // A second closer must not go on to close the store under the first.
+        for (long start = platform.uptimeMillis(); !released && platform.uptimeMillis() - start < 2 * STALL_MILLIS; ) {
+            park(1);
         }
     }
 
@@ -264,14 +296,6 @@ final class Issuer {
 
     private IdGenerationException clockBehind(long now, long excused) {
         return Refusal.clockBehind(settings, now, excused, source.recovery());
-    }
-
-    private long since(long start) {
-        return start == NOT_YET ? platform.uptimeMillis() : start;
-    }
-
-    private long waited(long since) {
-        return platform.uptimeMillis() - since;
     }
 
     /** Parks in short slices, so that a corrected clock or a close() is noticed. */

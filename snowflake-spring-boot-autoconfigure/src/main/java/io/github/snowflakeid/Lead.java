@@ -29,9 +29,9 @@ final class Lead {
         return word.get();
     }
 
-    /** Whether some call has already found this clock reading acceptable. */
-    static boolean accepts(long word, long now) {
-        return (int) word == (int) now;
+    /** Whether some call has already accepted this clock reading, and with it a tick this far ahead. */
+    boolean accepts(long word, long now, long ahead) {
+        return (int) word == (int) now && ahead <= (word >>> 32) + settings.maxBorrow();
     }
 
     /** The excused lead at this reading, before the cap, where {@code nextTick} is the earliest that may be used. */

@@ -23,6 +23,7 @@ final class LocalMarks extends WindowSource {
 
     private Span held = Span.NONE;
     private Span proposed = Span.NONE;
+    private long lastUpdateMillis;
     private boolean closed;
 
     private LocalMarks(Settings settings, int node, StateDirectory directory) {
@@ -91,9 +92,11 @@ final class LocalMarks extends WindowSource {
             if (closed || tick <= window().lastTick()) {
                 return true;
             }
+            long start = settings.platform().uptimeMillis();
             if (!file.update(stored -> propose(stored, tick).mark())) {
                 return false;
             }
+            lastUpdateMillis = settings.platform().uptimeMillis() - start;
             held = proposed;
             publish(Window.between(node, held.floor(), held.mark(), layout));
             return true;
@@ -106,15 +109,22 @@ final class LocalMarks extends WindowSource {
         long above = stored;
         if (!held.equals(Span.NONE) && stored < held.mark()) {
             // The file was lost or damaged while in use. Step over what a process that shares it is likely to hold.
-            above = Math.max(held.mark(), layout.endOf(tick)) + settings.maxBorrow() + WINDOW_MILLIS;
+            above = Math.max(held.mark(), layout.endOf(tick))
+                    + Math.min(settings.maxBorrow(), settings.maxRollback())
+                    + WINDOW_MILLIS;
         }
         long firstFree = Window.firstTickAbove(above, layout);
         long now = settings.clock().millis();
         long ahead = layout.startOf(firstFree) - now;
-        if (firstFree > tick && ahead - settings.maxRollback() > aheadTimeoutMillis()) {
+        long patience = held.equals(Span.NONE)
+                ? Math.max(settings.maxWait(), 1_000 + layout.tickMillis())
+                : aheadTimeoutMillis();
+        if (firstFree > tick && ahead - settings.maxRollback() > patience) {
             throw Refusal.clockBehind(settings, now, ahead, recovery());
         }
-        long last = Math.max(tick, firstFree) + Math.max(1, WINDOW_MILLIS / layout.tickMillis()) - 1;
+        // On a slow disk, a short window would be over before it was written.
+        long length = WINDOW_MILLIS + Math.min(1_000, lastUpdateMillis / WINDOW_MILLIS * 2 * WINDOW_MILLIS);
+        long last = Math.max(tick, firstFree) + Math.max(1, length / layout.tickMillis()) - 1;
         boolean continuesOurs = !held.equals(Span.NONE) && stored == held.mark();
         proposed = new Span(continuesOurs ? held.floor() : above, layout.endOf(Math.min(last, layout.lastTick())));
         return proposed;
@@ -125,10 +135,10 @@ final class LocalMarks extends WindowSource {
         return Issuer.STALL_MILLIS;
     }
 
-    /** Another process's window is no fault of the clock, so it is waited out even if {@code max-wait} is 0. */
+    /** Other processes' windows are no fault of the clock, so they are waited out even if {@code max-wait} is 0. */
     @Override
     long aheadTimeoutMillis() {
-        return Math.max(settings.maxWait(), 1_000 + layout.tickMillis());
+        return Math.max(settings.maxWait(), Issuer.STALL_MILLIS + layout.tickMillis());
     }
 
     /** Only callers use the file, so after a failure an idle generator must look again to learn that it is over. */

@@ -69,7 +69,12 @@ final class MarkKeeper extends WindowSource {
         while (!closing) {
             wanted = false;
             long start = settings.platform().uptimeMillis();
-            long delay = step();
+            long delay = SharedMarks.RETRY_MILLIS;
+            try {
+                delay = step();
+            } catch (OutOfMemoryError whileReporting) {
+                // The next round reports it, if it lasts.
+            }
             lostRaces = delay == 0 ? Math.min(lostRaces + 1, 50) : 0;
             if (lostRaces > 1) {
                 settings.platform().sleep(1 + settings.platform().random(lostRaces * 10));
@@ -83,8 +88,9 @@ final class MarkKeeper extends WindowSource {
             }
         }
         try {
+            Thread.interrupted();
             marks.release(lastTickUsed);
-        } catch (RuntimeException e) {
+        } catch (Exception e) {
             LOG.log(
                     started ? Level.INFO : Level.DEBUG,
                     "The worker ID was not released, and rests until its mark passes: " + Messages.causes(e));
@@ -94,13 +100,15 @@ final class MarkKeeper extends WindowSource {
     private long step() {
         int nodeBefore = window().node();
         try {
+            // Nobody may stop this thread but close(), and a set flag would fail every call to the store.
+            Thread.interrupted();
             long delay = marks.step();
             if (window().node() >= 0) {
                 report(nodeBefore);
             }
             return delay;
-        } catch (RuntimeException | Error e) {
-            // Errors too: were this thread to die of a passing lack of memory, IDs would stop for good.
+        } catch (Throwable e) {
+            // Whatever it is: were this thread to die, IDs would stop for good.
             boolean first = failure() == null;
             IdGenerationException failure = failed(describe(e));
             hopeless = e instanceof IllegalArgumentException || e instanceof LinkageError;

@@ -20,8 +20,8 @@ final class NoMarks extends WindowSource {
     }
 
     private static long reach(Settings settings) {
-        return Math.min(
-                LONGEST_WAIT_MILLIS, settings.maxBorrow() + settings.layout().tickMillis());
+        return Math.min(LONGEST_WAIT_MILLIS, settings.maxBorrow())
+                + settings.layout().tickMillis();
     }
 
     @Override

@@ -16,6 +16,10 @@ interface Platform {
         public void park(long nanos) {
             // A set interrupt flag would turn every wait into a spin.
             boolean interrupted = Thread.interrupted();
+            if (interrupted) {
+                // So would the permit that an interrupt leaves behind.
+                LockSupport.parkNanos(1);
+            }
             LockSupport.parkNanos(nanos);
             if (interrupted) {
                 Thread.currentThread().interrupt();

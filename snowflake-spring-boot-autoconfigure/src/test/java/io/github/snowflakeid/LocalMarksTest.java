@@ -15,7 +15,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -141,6 +144,54 @@ class LocalMarksTest {
         }
 
         Ids.assertRisingAndDistinct(List.of(first.nextIds(600_000), second.nextIds(600_000)));
+    }
+
+    @Test
+    void aLostFileIsRebuiltEvenIfMoreMayBeBorrowedThanRolledBack() throws IOException {
+        SnowflakeGenerator generator = builder()
+                .stateDirectory(directory)
+                .clock(InstantSource.system())
+                .maxBorrow(Duration.ofSeconds(4))
+                .maxRollback(Duration.ZERO)
+                .build();
+        Files.delete(file());
+
+        assertThat(Ids.notRising(generator.nextIds(1_000_000))).isZero();
+        assertThat(file()).exists();
+    }
+
+    @Test
+    void manyBusySharersQueueWithoutErrors() {
+        List<SnowflakeGenerator> sharers = Stream.generate(() -> builder()
+                        .stateDirectory(directory)
+                        .clock(InstantSource.system())
+                        .layout(IdLayout.JAVASCRIPT)
+                        .maxRollback(Duration.ofMillis(200))
+                        .build())
+                .limit(4)
+                .toList();
+
+        Ids.assertRisingAndDistinct(Machine.together(16, i -> Ids.take(sharers.get(i % 4), 30_000)));
+    }
+
+    @Test
+    void aSlowDiskGetsLongerWindows() {
+        ClockRulesTest time = new ClockRulesTest();
+        AtomicBoolean slow = new AtomicBoolean();
+        // The clock is read under the file's lock, so a slow reading stands for a slow update.
+        Settings settings = builder()
+                .clock(() -> {
+                    time.park(slow.get() ? 120_000_000 : 0);
+                    return clock.instant().plusMillis(time.uptimeMillis());
+                })
+                .settings(time);
+        Issuer issuer = new Issuer(
+                settings,
+                new Cursor(settings.layout()),
+                LocalMarks.open(settings, 1, new StateDirectory(directory, false)));
+        slow.set(true);
+
+        assertThat(timeOf(issuer.nextId())).isLessThan(clock.millis() + 1_000);
     }
 
     @Test

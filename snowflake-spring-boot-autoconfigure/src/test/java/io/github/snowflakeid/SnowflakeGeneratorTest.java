@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -201,6 +202,25 @@ class SnowflakeGeneratorTest {
         } finally {
             assertThat(Thread.interrupted()).isTrue();
         }
+    }
+
+    @Test
+    void anInterruptedThreadDoesNotSpinWhileItWaits() {
+        AtomicInteger clockReads = new AtomicInteger();
+        SnowflakeGenerator generator = classic()
+                .workerId(1)
+                .clock(() -> clock.instant().plusMillis(clockReads.incrementAndGet() / 200))
+                .build();
+        generator.nextIds(4096);
+        long start = System.nanoTime();
+
+        Thread.currentThread().interrupt();
+        generator.nextId();
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(Duration.ofNanos(System.nanoTime() - start))
+                .as("nearly 200 parks of 0.2 ms")
+                .isGreaterThan(Duration.ofMillis(20));
     }
 
     @ParameterizedTest

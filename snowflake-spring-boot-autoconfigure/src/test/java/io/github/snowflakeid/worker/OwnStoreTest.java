@@ -1,10 +1,15 @@
 package io.github.snowflakeid.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.testing.MapStore;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class OwnStoreTest extends MarkStoreContract {
@@ -12,6 +17,37 @@ class OwnStoreTest extends MarkStoreContract {
     @Override
     protected MarkStore newStore() {
         return new MapStore();
+    }
+
+    @Test
+    void theBackgroundThreadSurvivesInterruptsAndCheckedExceptions() {
+        AtomicInteger reads = new AtomicInteger();
+        SnowflakeGenerator generator =
+                open(pool(1).reserveAhead(Duration.ofMillis(200)).strategy(new MarkStore() {
+                    @Override
+                    public Map<String, String> readAll(String name) {
+                        if (reads.incrementAndGet() == 3
+                                || Thread.currentThread().isInterrupted()) {
+                            Thread.currentThread().interrupt();
+                            throwUndeclared(new IOException("as Kotlin can"));
+                        }
+                        return store.readAll(name);
+                    }
+
+                    @Override
+                    public boolean compareAndSet(String name, String key, String expected, String value) {
+                        return store.compareAndSet(name, key, expected, value);
+                    }
+                }));
+
+        await().until(() -> reads.get() > 6);
+        assertThat(generator.status().storeFailures()).isEqualTo(1);
+        assertThat(generator.nextId()).isPositive();
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <E extends Throwable> void throwUndeclared(Throwable checked) throws E {
+        throw (E) checked;
     }
 
     @Test
