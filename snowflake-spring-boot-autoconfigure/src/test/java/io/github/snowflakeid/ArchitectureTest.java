@@ -7,6 +7,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.net.InetAddress;
+import java.net.NetworkInterface;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -55,7 +56,7 @@ class ArchitectureTest {
         noClasses()
                 .should()
                 .dependOnClassesThat()
-                .belongToAnyOf(InetAddress.class, java.net.NetworkInterface.class)
+                .belongToAnyOf(InetAddress.class, NetworkInterface.class)
                 .check(MAIN);
     }
 }

@@ -18,6 +18,7 @@ import io.github.snowflakeid.testing.ScriptedClock;
 import jakarta.annotation.PostConstruct;
 import jakarta.annotation.PreDestroy;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -142,7 +143,7 @@ class SnowflakeAutoConfigurationTest {
         ScriptedClock clock = new ScriptedClock();
         runner.withBean(SnowflakeGeneratorCustomizer.class, () -> builder -> builder.clock(clock))
                 .run(context -> assertThat(nextParts(context).timestamp()).isEqualTo(clock.instant()));
-        runner.withBean(java.time.Clock.class, () -> clock.withZone(ZoneOffset.UTC))
+        runner.withBean(Clock.class, () -> clock.withZone(ZoneOffset.UTC))
                 .run(context -> assertThat(nextParts(context).timestamp())
                         .isAfter(clock.instant().plusSeconds(60)));
     }

@@ -2,8 +2,12 @@ package io.github.snowflakeid.worker.etcd;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.github.snowflakeid.testing.Texts;
+import java.net.URI;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,6 +28,32 @@ class EtcdEndpointsTest {
             })
     void typedFormsAreNormalised(String typed, String clean) {
         assertThat(EtcdEndpoints.parse(List.of(typed), false)).hasToString(clean);
+    }
+
+    @Test
+    void endpointsRoundTripAndDamagedOnesAreReadOrRefusedClearly() {
+        Random random = new Random(20261225);
+        List<String> hosts = List.of("etcd-0.etcd.svc", "my_etcd", "10.0.0.1", "[2001:db8::1]");
+        for (int i = 0; i < 10_000; i++) {
+            String clean = (random.nextBoolean() ? "http://" : "https://") + hosts.get(random.nextInt(4)) + ":"
+                    + random.nextInt(1, 65536);
+            String damaged = Texts.mutate(random, clean);
+            assertThat(parse(clean)).hasToString(clean);
+
+            Throwable refusal = catchThrowable(() -> parse(damaged));
+            if (refusal != null) {
+                Texts.assertClearRefusal(refusal);
+            } else {
+                assertThat(parse(parse(damaged).toString())).isEqualTo(parse(damaged));
+                assertThat(URI.create(parse(damaged).target()).getPath())
+                        .isEqualTo("/" + String.join(",", parse(damaged).addresses()));
+            }
+        }
+        Texts.huge("http://").forEach(text -> Texts.assertClearRefusal(catchThrowable(() -> parse(text))));
+    }
+
+    private static EtcdEndpoints parse(String typed) {
+        return EtcdEndpoints.parse(List.of(typed), false);
     }
 
     @Test
