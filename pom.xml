@@ -14,6 +14,7 @@
     <module>snowflake-spring-boot-starter</module>
     <module>samples/quickstart</module>
     <module>samples/orders</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -2,11 +2,10 @@ package com.example;
 
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
+import org.springframework.boot.CommandLineRunner;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
-
-import org.springframework.boot.CommandLineRunner;
 
 @SpringBootApplication
 class MinimalApplication {
