@@ -27,6 +27,9 @@
     <boot4.version>4.2.0</boot4.version>
     <jetcd.version>0.8.7</jetcd.version>
     <jspecify.version>1.0.1</jspecify.version>
+    <mybatis-plus.version>3.5.18</mybatis-plus.version>
+    <hutool.version>5.8.46</hutool.version>
+    <cosid.version>4.1.1</cosid.version>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
   </properties>
 

@@ -1,5 +1,6 @@
 package io.github.snowflakeid.autoconfigure;
 
+import io.github.snowflakeid.IdGenerator;
 import java.util.HashSet;
 import java.util.Set;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -24,15 +25,30 @@ final class CloseLast implements ApplicationListener<ContextClosedEvent> {
         if (!beans.equals(event.getApplicationContext().getAutowireCapableBeanFactory())) {
             return;
         }
+        String[] generators = beans.getBeanNamesForType(IdGenerator.class, false, false);
         Set<String> needed = new HashSet<>();
-        collect(SnowflakeAutoConfiguration.GENERATOR, needed);
+        for (String generator : generators) {
+            collect(generator, needed);
+        }
         String[] created = beans.getSingletonNames();
         // Newest first, the order in which they would be destroyed anyway.
         for (int i = created.length - 1; i >= 0; i--) {
             if (!needed.contains(created[i])) {
-                beans.registerDependentBean(SnowflakeAutoConfiguration.GENERATOR, created[i]);
+                for (String generator : generators) {
+                    beans.registerDependentBean(generator, created[i]);
+                }
             }
         }
+    }
+
+    /** Keeps a bean that the strategy looked up, and so never declared, open until the worker ID is released. */
+    static <T> T keepOpen(ConfigurableListableBeanFactory beans, Class<T> type, T bean) {
+        for (String name : beans.getBeanNamesForType(type, false, false)) {
+            if (beans.containsSingleton(name) && beans.getBean(name) == bean) {
+                beans.registerDependentBean(name, StrategyChoice.BEAN_NAME);
+            }
+        }
+        return bean;
     }
 
     private void collect(String name, Set<String> needed) {

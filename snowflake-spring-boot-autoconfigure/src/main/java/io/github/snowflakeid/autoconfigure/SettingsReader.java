@@ -16,6 +16,7 @@ import org.springframework.boot.context.properties.bind.PropertySourcesPlacehold
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.core.convert.ConverterNotFoundException;
 import org.springframework.core.env.Environment;
 
 /** Binds settings as people type them: spaces around a value are dropped, and an empty value counts as unset. */
@@ -61,7 +62,8 @@ final class SettingsReader implements BindHandler {
     @Override
     public @Nullable Object onSuccess(
             ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object result) {
-        if (result.equals("")) {
+        // A null would end a list early; the list's reader skips its empty items.
+        if (result.equals("") && !name.isLastElementIndexed()) {
             return null;
         }
         // A password is the one value whose spaces may be meant.
@@ -75,6 +77,11 @@ final class SettingsReader implements BindHandler {
     @Override
     public @Nullable Object onFailure(
             ConfigurationPropertyName name, Bindable<?> target, BindContext context, Exception error) throws Exception {
+        // YAML gives an empty value to a group with no keys under it.
+        if (error instanceof ConverterNotFoundException
+                && target.getType().toClass().isRecord()) {
+            return null;
+        }
         ConfigurationProperty property = context.getConfigurationProperty();
         if (error instanceof BindException || property == null) {
             throw error;

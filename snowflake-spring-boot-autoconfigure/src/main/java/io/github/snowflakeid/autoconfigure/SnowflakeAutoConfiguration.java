@@ -8,7 +8,6 @@ import io.github.snowflakeid.internal.SettingException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import org.apache.commons.logging.LogFactory;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.LazyInitializationExcludeFilter;
@@ -17,12 +16,15 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 
 /** Provides an {@link IdGenerator} and its {@link IdLayout} from {@code snowflake.*}, unless the application has its own. */
-@AutoConfiguration
+@AutoConfiguration(beforeName = "com.baomidou.mybatisplus.autoconfigure.IdentifierGeneratorAutoConfiguration")
+@ImportRuntimeHints(SnowflakeRuntimeHints.class)
 @Conditional(OnEnabledCondition.class)
-@Import({EtcdOffer.class, HibernateConfiguration.class})
+@Import({EtcdOffer.class, HibernateConfiguration.class, DataJdbcConfiguration.class, MybatisPlusConfiguration.class})
 public final class SnowflakeAutoConfiguration {
 
     static final String GENERATOR = "snowflakeIdGenerator";
@@ -30,7 +32,8 @@ public final class SnowflakeAutoConfiguration {
     private final Environment environment;
     private final SnowflakeProperties properties;
 
-    SnowflakeAutoConfiguration(Environment environment) {
+    SnowflakeAutoConfiguration(ConfigurableEnvironment environment) {
+        NearMisses.check(environment);
         this.environment = environment;
         properties = new SettingsReader(environment).read();
     }
@@ -43,7 +46,7 @@ public final class SnowflakeAutoConfiguration {
 
     @Bean(StrategyChoice.BEAN_NAME)
     @ConditionalOnMissingBean(IdGenerator.class)
-    StrategyChoice snowflakeStrategyChoice(BeanFactory beans) {
+    StrategyChoice snowflakeStrategyChoice(ConfigurableListableBeanFactory beans) {
         return StrategyChoice.make(properties, beans);
     }
 

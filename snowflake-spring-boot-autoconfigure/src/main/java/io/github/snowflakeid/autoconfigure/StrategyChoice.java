@@ -10,6 +10,7 @@ import java.util.Objects;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.env.Environment;
 
 /** The strategy in use, and the store that was opened for it, if any. */
@@ -18,7 +19,7 @@ record StrategyChoice(
 
     static final String BEAN_NAME = "snowflakeStrategyChoice";
 
-    static StrategyChoice make(SnowflakeProperties properties, BeanFactory beans) {
+    static StrategyChoice make(SnowflakeProperties properties, ConfigurableListableBeanFactory beans) {
         String name;
         if (properties.strategy() != null) {
             name = SettingsReader.choice(
@@ -26,7 +27,7 @@ record StrategyChoice(
         } else {
             WorkerIdStrategy own = beans.getBeanProvider(WorkerIdStrategy.class).getIfAvailable();
             if (own != null) {
-                return new StrategyChoice("custom", own, null);
+                return new StrategyChoice("custom", CloseLast.keepOpen(beans, WorkerIdStrategy.class, own), null);
             }
             name = implied(properties, beans);
         }

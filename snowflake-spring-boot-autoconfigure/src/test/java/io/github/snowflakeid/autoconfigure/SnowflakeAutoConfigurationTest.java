@@ -113,11 +113,17 @@ class SnowflakeAutoConfigurationTest {
 
     @Test
     void aStoreBeanIsAStrategyAndOutlivesTheGenerator() {
-        MapStore store = new MapStore();
+        AtomicReference<String> whenClosed = new AtomicReference<>();
+        MapStore store = new MapStore() {
+            @Override
+            public void close() {
+                whenClosed.set(read("default", "marks/0"));
+            }
+        };
         runner.withBean(MarkStore.class, () -> store)
                 .withPropertyValues("snowflake.max-worker-id=0")
                 .run(context -> assertThat(store.read("default", "marks/0")).endsWith("held"));
-        assertThat(store.read("default", "marks/0")).endsWith("released");
+        assertThat(whenClosed.get()).endsWith("released");
     }
 
     @Test

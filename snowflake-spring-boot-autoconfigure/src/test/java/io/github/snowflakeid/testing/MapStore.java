@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A user's own store, as small as one can be. */
-public final class MapStore implements MarkStore {
+public class MapStore implements MarkStore {
 
     private final Map<String, Map<String, String>> namespaces = new ConcurrentHashMap<>();
 

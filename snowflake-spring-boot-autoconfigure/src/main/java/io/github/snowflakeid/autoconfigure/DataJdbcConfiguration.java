@@ -1,0 +1,21 @@
+package io.github.snowflakeid.autoconfigure;
+
+import io.github.snowflakeid.persistence.internal.DataJdbcKeyCallback;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
+
+/** Fills in keys for Spring Data JDBC. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnClass(name = "org.springframework.data.jdbc.core.mapping.JdbcMappingContext")
+class DataJdbcConfiguration {
+
+    @Bean
+    DataJdbcKeyCallback snowflakeDataJdbcKeys(BeanFactory beans, ObjectProvider<JdbcMappingContext> contexts) {
+        return new DataJdbcKeyCallback(
+                new LazyIdGenerator(beans), () -> contexts.orderedStream().toList());
+    }
+}

@@ -1,0 +1,28 @@
+package io.github.snowflakeid.autoconfigure;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.MemberCategory;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.aot.hint.TypeReference;
+import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
+
+/** What our own classes reach by reflection or as a resource. */
+final class SnowflakeRuntimeHints implements RuntimeHintsRegistrar {
+
+    private static final String ADAPTERS = "io.github.snowflakeid.persistence.internal.";
+
+    @Override
+    public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
+        BindableRuntimeHintsRegistrar.forTypes(SnowflakeProperties.class).registerHints(hints);
+        // By name, since Hibernate may be absent.
+        for (String type : List.of(ADAPTERS + "HibernateKeyGenerator", ADAPTERS + "HibernateKeyCheck")) {
+            hints.reflection().registerType(TypeReference.of(type), MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS);
+        }
+        for (String type :
+                List.of("org.hibernate.generator.GeneratorCreationContext", "org.hibernate.models.spi.MemberDetails")) {
+            hints.reflection().registerTypeIfPresent(loader, type, MemberCategory.INVOKE_PUBLIC_METHODS);
+        }
+    }
+}

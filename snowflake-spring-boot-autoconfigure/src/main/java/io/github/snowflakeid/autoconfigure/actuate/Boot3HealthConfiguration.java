@@ -1,0 +1,30 @@
+package io.github.snowflakeid.autoconfigure.actuate;
+
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.SnowflakeGenerator;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator;
+import org.springframework.boot.actuate.health.Health;
+import org.springframework.boot.actuate.health.HealthIndicator;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Boot 4 moved the health types, so each line has a configuration of its own. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnClass(name = "org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator")
+class Boot3HealthConfiguration {
+
+    @Bean
+    @ConditionalOnMissingBean(name = "snowflakeHealthIndicator")
+    @ConditionalOnEnabledHealthIndicator("snowflake")
+    HealthIndicator snowflakeHealthIndicator(ObjectProvider<IdGenerator> generators) {
+        return () -> Monitored.among(generators)
+                .map(SnowflakeGenerator::status)
+                .map(status -> (status.refusal().isEmpty() ? Health.up() : Health.down())
+                        .withDetails(Monitored.describe(status)))
+                .orElseGet(Health::unknown)
+                .build();
+    }
+}

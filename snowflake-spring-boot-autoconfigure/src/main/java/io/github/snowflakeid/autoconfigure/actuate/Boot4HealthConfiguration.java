@@ -1,0 +1,31 @@
+package io.github.snowflakeid.autoconfigure.actuate;
+
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.SnowflakeGenerator;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** The twin of {@link Boot3HealthConfiguration}. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnClass(
+        name = "org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator")
+class Boot4HealthConfiguration {
+
+    @Bean
+    @ConditionalOnMissingBean(name = "snowflakeHealthIndicator")
+    @ConditionalOnEnabledHealthIndicator("snowflake")
+    HealthIndicator snowflakeHealthIndicator(ObjectProvider<IdGenerator> generators) {
+        return () -> Monitored.among(generators)
+                .map(SnowflakeGenerator::status)
+                .map(status -> (status.refusal().isEmpty() ? Health.up() : Health.down())
+                        .withDetails(Monitored.describe(status)))
+                .orElseGet(Health::unknown)
+                .build();
+    }
+}

@@ -1,0 +1,117 @@
+package io.github.snowflakeid.persistence.internal;
+
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.persistence.SnowflakeId;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.core.CollectionFactory;
+import org.springframework.data.mapping.PersistentPropertyAccessor;
+import org.springframework.data.relational.core.mapping.RelationalMappingContext;
+import org.springframework.data.relational.core.mapping.RelationalPersistentEntity;
+import org.springframework.data.relational.core.mapping.RelationalPersistentProperty;
+import org.springframework.data.relational.core.mapping.event.BeforeConvertCallback;
+import org.springframework.util.function.SingletonSupplier;
+
+/** Spring Data JDBC's side of {@link SnowflakeId}: sets the unset keys of an aggregate, copying what is immutable. */
+public final class DataJdbcKeyCallback implements BeforeConvertCallback<Object>, SmartInitializingSingleton {
+
+    private final IdGenerator generator;
+    private final SingletonSupplier<List<? extends RelationalMappingContext>> contexts;
+
+    /** The mapping contexts are looked up late, because they need the database. */
+    public DataJdbcKeyCallback(IdGenerator generator, Supplier<List<? extends RelationalMappingContext>> contexts) {
+        this.generator = generator;
+        this.contexts = SingletonSupplier.of(contexts);
+    }
+
+    /** Finds misuse at start-up, in every entity that is known by then. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        for (RelationalMappingContext context : contexts.obtain()) {
+            for (RelationalPersistentEntity<?> entity : context.getPersistentEntities()) {
+                entity.forEach(DataJdbcKeyCallback::keyType);
+            }
+        }
+    }
+
+    @Override
+    public Object onBeforeConvert(Object aggregate) {
+        for (RelationalMappingContext context : contexts.obtain()) {
+            if (context.hasPersistentEntityFor(aggregate.getClass())) {
+                return assign(aggregate, context);
+            }
+        }
+        return aggregate;
+    }
+
+    private Object assign(Object bean, RelationalMappingContext context) {
+        RelationalPersistentEntity<?> entity = context.getPersistentEntity(bean.getClass());
+        if (entity == null) {
+            return bean;
+        }
+        PersistentPropertyAccessor<Object> accessor = entity.getPropertyAccessor(bean);
+        for (RelationalPersistentProperty property : entity) {
+            KeyType key = keyType(property);
+            Object value = key != null || property.isEntity() ? accessor.getProperty(property) : null;
+            if (key != null && KeyType.isUnset(value)) {
+                accessor.setProperty(property, key.next(generator));
+            } else if (key == null && value != null) {
+                Object assigned = assignWithin(value, property, context);
+                if (assigned != value) {
+                    accessor.setProperty(property, assigned);
+                }
+            }
+        }
+        return accessor.getBean();
+    }
+
+    /** Containers are rebuilt, since a new key may mean a new child object or a new hash code. */
+    private Object assignWithin(Object value, RelationalPersistentProperty property, RelationalMappingContext context) {
+        if (!hasKeys(context.getPersistentEntity(property.getActualType()), context, new HashSet<>())) {
+            return value;
+        }
+        if (value instanceof Map<?, ?> children) {
+            Map<Object, Object> copy = CollectionFactory.createMap(property.getType(), children.size());
+            children.forEach((name, child) -> copy.put(name, assign(child, context)));
+            return copy;
+        }
+        if (value instanceof Collection<?> children) {
+            Collection<Object> copy = CollectionFactory.createCollection(property.getType(), children.size());
+            children.forEach(child -> copy.add(assign(child, context)));
+            return copy;
+        }
+        return assign(value, context);
+    }
+
+    private static boolean hasKeys(
+            @Nullable RelationalPersistentEntity<?> entity, RelationalMappingContext context, Set<Class<?>> seen) {
+        if (entity != null && seen.add(entity.getType())) {
+            for (RelationalPersistentProperty property : entity) {
+                if (keyType(property) != null
+                        || (property.isEntity()
+                                && hasKeys(context.getPersistentEntity(property.getActualType()), context, seen))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static @Nullable KeyType keyType(RelationalPersistentProperty property) {
+        SnowflakeId annotation = property.findAnnotation(SnowflakeId.class);
+        if (annotation == null) {
+            return null;
+        }
+        String name = property.getOwner().getName() + "." + property.getName();
+        if (!property.isIdProperty()) {
+            throw KeyType.notAKey(name);
+        }
+        return KeyType.of(annotation, property.getType(), name);
+    }
+}

@@ -1,0 +1,150 @@
+package io.github.snowflakeid.autoconfigure.actuate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.github.snowflakeid.ClockMovedBackwardsException;
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.autoconfigure.SnowflakeGeneratorCustomizer;
+import io.github.snowflakeid.testing.Contexts;
+import io.github.snowflakeid.testing.Etcd;
+import io.github.snowflakeid.testing.ScriptedClock;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
+import org.springframework.boot.actuate.health.Health;
+import org.springframework.boot.actuate.health.HealthIndicator;
+import org.springframework.boot.actuate.health.Status;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+
+class ActuatorTest {
+
+    private final ScriptedClock clock = new ScriptedClock();
+    private ApplicationContextRunner runner;
+
+    @BeforeEach
+    void setUp(@TempDir Path directory) {
+        runner = Contexts.runner(directory)
+                .withConfiguration(AutoConfigurations.of(SnowflakeActuatorAutoConfiguration.class))
+                .withBean(SnowflakeGeneratorCustomizer.class, () -> builder -> builder.clock(clock));
+    }
+
+    @Test
+    void healthIsUpThroughAnOutageAndDownOnceTheWindowEnds() {
+        try (Etcd etcd = Etcd.cluster(1)) {
+            assertReportsAnOutage(
+                    runner.withPropertyValues(
+                            "snowflake.etcd.endpoints=" + etcd.endpoints(), "snowflake.etcd.lease-ttl=2"),
+                    etcd::killAll,
+                    etcd::startAll);
+        }
+    }
+
+    private void assertReportsAnOutage(ApplicationContextRunner configured, Runnable stop, Runnable start) {
+        configured.run(context -> {
+            MeterRegistry meters = meters(context);
+            assertThat(health(context).getDetails())
+                    .containsEntry("store", "ok")
+                    .containsKey("workerId");
+            assertThat(meters.get("snowflake.reservation.remaining").timeGauge().value(TimeUnit.SECONDS))
+                    .isBetween(299.0, 301.0);
+
+            stop.run();
+            await().atMost(Duration.ofSeconds(40))
+                    .until(() -> health(context).getDetails().get("store").equals("failing"));
+            assertThat(health(context).getStatus()).isEqualTo(Status.UP);
+            assertThat(meters.get("snowflake.store.failures").functionCounter().count())
+                    .isPositive();
+
+            clock.move(301_000);
+            assertThat(health(context).getStatus()).isEqualTo(Status.DOWN);
+            assertThat(health(context).getDetails()).containsKeys("refusal", "storeFailure");
+
+            start.run();
+            await().atMost(Duration.ofSeconds(40))
+                    .until(() -> health(context).getStatus().equals(Status.UP));
+            assertThat(meters.get("snowflake.ids.issued").functionCounter().count())
+                    .isZero();
+        });
+    }
+
+    @Test
+    void healthAndMetersFollowTheClock() {
+        runner.run(context -> {
+            IdGenerator ids = context.getBean(IdGenerator.class);
+            MeterRegistry meters = meters(context);
+            ids.nextIds(41);
+            clock.move(-2_000);
+            ids.nextId();
+            assertThat(health(context).getStatus()).isEqualTo(Status.UP);
+            assertThat(meters.get("snowflake.lead").timeGauge().value(TimeUnit.SECONDS))
+                    .isEqualTo(2);
+
+            clock.move(-60_000);
+            assertThat(health(context).getStatus()).isEqualTo(Status.DOWN);
+            assertThatThrownBy(ids::nextId).isInstanceOf(ClockMovedBackwardsException.class);
+
+            assertThat(meters.get("snowflake.ids.issued").functionCounter().count())
+                    .isEqualTo(42);
+            assertThat(meters.get("snowflake.clock.steps.back")
+                            .functionCounter()
+                            .count())
+                    .isEqualTo(2);
+            assertThat(meters.get("snowflake.refusals")
+                            .tag("cause", "clock_moved_backwards")
+                            .functionCounter()
+                            .count())
+                    .isEqualTo(1);
+            assertThat(meters.get("snowflake.worker.changes").functionCounter().count())
+                    .isZero();
+            assertThat(meters.get("snowflake.layout.remaining").timeGauge().value(TimeUnit.DAYS))
+                    .isBetween(54 * 365.0, 55 * 365.0);
+        });
+    }
+
+    @Test
+    void theEndpointExistsOnlyOnceExposedAndDecodes() {
+        runner.run(context -> assertThat(context).doesNotHaveBean(SnowflakeEndpoint.class));
+        runner.withPropertyValues("management.endpoints.web.exposure.include=snowflake", "snowflake.worker-id=7")
+                .run(context -> {
+                    SnowflakeEndpoint endpoint = context.getBean(SnowflakeEndpoint.class);
+                    assertThat(endpoint.state()).containsEntry("workerId", 7).containsEntry("issued", 0L);
+                    assertThat(endpoint.decode("1541815603606036480"))
+                            .containsEntry("timestamp", "2022-06-28T16:07:40.105Z")
+                            .containsEntry("workerId", 378);
+                    assertThatThrownBy(() -> endpoint.decode("-1")).isInstanceOf(InvalidEndpointRequestException.class);
+                });
+    }
+
+    @Test
+    void eachPartIsOptional() {
+        runner.withPropertyValues("management.health.snowflake.enabled=false")
+                .run(context -> assertThat(context).hasNotFailed().doesNotHaveBean("snowflakeHealthIndicator"));
+        runner.withBean(IdGenerator.class, () -> () -> 1L)
+                .run(context -> assertThat(context)
+                        .hasNotFailed()
+                        .doesNotHaveBean("snowflakeHealthIndicator")
+                        .doesNotHaveBean("snowflakeMeters"));
+    }
+
+    private static Health health(BeanFactory context) {
+        return context.getBean("snowflakeHealthIndicator", HealthIndicator.class)
+                .health();
+    }
+
+    private static MeterRegistry meters(BeanFactory context) {
+        MeterRegistry registry = new SimpleMeterRegistry();
+        context.getBean(MeterBinder.class).bindTo(registry);
+        return registry;
+    }
+}

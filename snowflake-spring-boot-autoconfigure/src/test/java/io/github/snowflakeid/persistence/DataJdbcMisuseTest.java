@@ -1,0 +1,33 @@
+package io.github.snowflakeid.persistence;
+
+import io.github.snowflakeid.testing.Contexts;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.data.annotation.Id;
+import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
+
+/** Saving is tested in consumers/data-jdbc, which has no Hibernate. */
+class DataJdbcMisuseTest {
+
+    record NotAKey(@Id Long id, @SnowflakeId Long reference) {}
+
+    record IntegerKey(@Id @SnowflakeId Integer id) {}
+
+    record InAChild(@Id Long id, List<NotAKey> children) {}
+
+    @ParameterizedTest
+    @ValueSource(classes = {NotAKey.class, IntegerKey.class, InAChild.class})
+    void misuseStopsStartUp(Class<?> entity, @TempDir Path directory) {
+        JdbcMappingContext mapping = new JdbcMappingContext();
+        mapping.setInitialEntitySet(Set.of(entity));
+
+        Contexts.runner(directory)
+                .withBean(JdbcMappingContext.class, () -> mapping)
+                .run(context -> Contexts.assertFailure(context)
+                        .contains("@SnowflakeId on " + getClass().getName()));
+    }
+}
