@@ -20,6 +20,8 @@
   <modules>
     <module>minimal</module>
     <module>no-jetcd</module>
+    <module>jpa</module>
+    <module>data-jdbc</module>
   </modules>
 
   <dependencyManagement>

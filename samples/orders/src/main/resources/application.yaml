@@ -7,3 +7,11 @@ spring:
     open-in-view: false
     hibernate:
       ddl-auto: update
+management:
+  endpoints:
+    web:
+      exposure:
+        include: health,metrics,snowflake
+  endpoint:
+    health:
+      show-details: always

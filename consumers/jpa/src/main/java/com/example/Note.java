@@ -1,0 +1,13 @@
+package com.example;
+
+import io.github.snowflakeid.persistence.SnowflakeId;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+
+@Entity
+class Note {
+
+    @Id
+    @SnowflakeId
+    Long id;
+}
