@@ -5,6 +5,8 @@
     </encoder>
   </appender>
   <logger name="io.github.snowflakeid" level="INFO"/>
+  <logger name="com.zaxxer.hikari" level="ERROR"/>
+  <logger name="org.mariadb" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="console"/>
   </root>

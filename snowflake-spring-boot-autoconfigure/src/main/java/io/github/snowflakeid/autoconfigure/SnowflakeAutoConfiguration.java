@@ -24,7 +24,13 @@ import org.springframework.core.env.Environment;
 @AutoConfiguration(beforeName = "com.baomidou.mybatisplus.autoconfigure.IdentifierGeneratorAutoConfiguration")
 @ImportRuntimeHints(SnowflakeRuntimeHints.class)
 @Conditional(OnEnabledCondition.class)
-@Import({EtcdOffer.class, HibernateConfiguration.class, DataJdbcConfiguration.class, MybatisPlusConfiguration.class})
+@Import({
+    EtcdOffer.class,
+    JdbcOffer.class,
+    HibernateConfiguration.class,
+    DataJdbcConfiguration.class,
+    MybatisPlusConfiguration.class
+})
 public final class SnowflakeAutoConfiguration {
 
     static final String GENERATOR = "snowflakeIdGenerator";

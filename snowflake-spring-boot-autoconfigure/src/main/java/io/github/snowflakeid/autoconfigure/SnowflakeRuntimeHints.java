@@ -16,6 +16,7 @@ final class SnowflakeRuntimeHints implements RuntimeHintsRegistrar {
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
         BindableRuntimeHintsRegistrar.forTypes(SnowflakeProperties.class).registerHints(hints);
+        hints.resources().registerPattern("io/github/snowflakeid/worker/jdbc/schema.sql");
         // By name, since Hibernate may be absent.
         for (String type : List.of(ADAPTERS + "HibernateKeyGenerator", ADAPTERS + "HibernateKeyCheck")) {
             hints.reflection().registerType(TypeReference.of(type), MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS);

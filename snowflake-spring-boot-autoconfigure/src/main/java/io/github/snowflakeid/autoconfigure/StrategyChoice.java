@@ -84,14 +84,12 @@ record StrategyChoice(
         return beans.getBeanProvider(StrategyOffer.class).stream()
                 .filter(offer -> offer.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> {
-                    String library = name.equals("etcd") ? "io.etcd:jetcd-core" : "spring-boot-starter-jdbc";
-                    return new SettingException(
-                            "strategy",
-                            name,
-                            library + " is not on the class path.",
-                            "Add " + library + " (or stop excluding it), or choose another strategy.");
-                });
+                // Only etcd needs a library.
+                .orElseThrow(() -> new SettingException(
+                        "strategy",
+                        name,
+                        "io.etcd:jetcd-core is not on the class path.",
+                        "Add io.etcd:jetcd-core (or stop excluding it), or choose another strategy."));
     }
 
     /** Warns that nobody chose the hostname strategy, with its odds. */

@@ -3,8 +3,10 @@ package io.github.snowflakeid.faults;
 import io.github.snowflakeid.GeneratorStatus;
 import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.worker.etcd.EtcdStoreBuilder;
+import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -76,6 +78,11 @@ public final class Node {
             return builder.strategy(new EtcdStoreBuilder(List.of(System.getProperty("etcd")))
                             .leaseTtl(Duration.ofSeconds(Long.getLong("ttl", 10)))
                             .build())
+                    .build();
+        }
+        if (System.getProperty("jdbc") != null) {
+            return builder.strategy(
+                            new JdbcMarkStore(Database.pool(System.getProperty("jdbc")), "snowflake_worker", true))
                     .build();
         }
         return builder.workerId(1)

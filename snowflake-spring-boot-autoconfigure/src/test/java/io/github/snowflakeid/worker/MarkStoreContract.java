@@ -42,7 +42,10 @@ public abstract class MarkStoreContract {
     void closeAll() {
         opened.forEach(SnowflakeGenerator::close);
         store.close();
+        afterClosing();
     }
+
+    protected void afterClosing() {}
 
     @Test
     void writesOnlyOverTheExpectedValue() {

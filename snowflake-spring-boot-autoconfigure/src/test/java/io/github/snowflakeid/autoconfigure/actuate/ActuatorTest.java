@@ -8,6 +8,7 @@ import io.github.snowflakeid.ClockMovedBackwardsException;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.autoconfigure.SnowflakeGeneratorCustomizer;
 import io.github.snowflakeid.testing.Contexts;
+import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Etcd;
 import io.github.snowflakeid.testing.ScriptedClock;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -16,6 +17,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,6 +28,7 @@ import org.springframework.boot.actuate.health.HealthIndicator;
 import org.springframework.boot.actuate.health.Status;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class ActuatorTest {
 
@@ -47,6 +50,17 @@ class ActuatorTest {
                             "snowflake.etcd.endpoints=" + etcd.endpoints(), "snowflake.etcd.lease-ttl=2"),
                     etcd::killAll,
                     etcd::startAll);
+        }
+    }
+
+    @Test
+    void aDatabaseOutageIsReportedTheSameWay() {
+        try (Database postgres = Database.postgres()) {
+            assertReportsAnOutage(
+                    runner.withBean(DataSource.class, () -> new DriverManagerDataSource(postgres.url()))
+                            .withPropertyValues("snowflake.strategy=jdbc", "snowflake.jdbc.initialize-schema=always"),
+                    postgres::crash,
+                    postgres::start);
         }
     }
 

@@ -1,0 +1,92 @@
+package io.github.snowflakeid.autoconfigure;
+
+import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
+import java.util.Arrays;
+import java.util.List;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.util.ClassUtils;
+
+/** Offers the jdbc strategy. It touches no {@code DataSource} unless it is chosen. */
+@Configuration(proxyBeanMethods = false)
+class JdbcOffer implements StrategyOffer {
+
+    private final ConfigurableListableBeanFactory beans;
+    private final ObjectProvider<DataSource> marked;
+
+    JdbcOffer(ConfigurableListableBeanFactory beans, @SnowflakeDataSource ObjectProvider<DataSource> marked) {
+        this.beans = beans;
+        this.marked = marked;
+    }
+
+    /** Never created. Boot records in its definition which beans initialise the database. */
+    @Bean(Migrations.MARKER)
+    @Lazy
+    @DependsOnDatabaseInitialization
+    static Migrations.Marker snowflakeMigrationsMarker() {
+        return new Migrations.Marker();
+    }
+
+    @Override
+    public String name() {
+        return "jdbc";
+    }
+
+    @Override
+    public MarkStore open(SnowflakeProperties properties) {
+        String mode = SettingsReader.choice(
+                "jdbc.initialize-schema", properties.jdbc().initializeSchema(), List.of("always", "embedded", "never"));
+        DataSource dataSource = CloseLast.keepOpen(beans, DataSource.class, dataSource());
+        boolean create = mode.equals("always") || (mode.equals("embedded") && isEmbedded(dataSource));
+        MarkStore store = new JdbcMarkStore(dataSource, properties.jdbc().tableName(), create);
+        new Migrations(beans).run(() -> create || hasTable(store, properties.namespace()));
+        return store;
+    }
+
+    private DataSource dataSource() {
+        DataSource found = marked.getIfUnique();
+        if (found == null && marked.stream().findAny().isEmpty()) {
+            found = beans.getBeanProvider(DataSource.class).getIfUnique();
+        }
+        if (found == null) {
+            String[] names = beans.getBeanNamesForType(DataSource.class);
+            throw names.length == 0
+                    ? new SettingException(
+                            "strategy",
+                            "jdbc",
+                            "there is no DataSource bean.",
+                            "Add spring-boot-starter-jdbc and set spring.datasource.url, or choose another strategy.")
+                    : new SettingException(
+                            "strategy",
+                            "jdbc",
+                            "it cannot choose among the DataSource beans " + Arrays.toString(names) + ".",
+                            "Mark exactly one with @SnowflakeDataSource, or make one @Primary.");
+        }
+        return found;
+    }
+
+    private boolean isEmbedded(DataSource dataSource) {
+        return ClassUtils.isPresent(
+                        "org.springframework.boot.jdbc.EmbeddedDatabaseConnection", beans.getBeanClassLoader())
+                && ClassUtils.isPresent("org.springframework.jdbc.core.JdbcTemplate", beans.getBeanClassLoader())
+                && EmbeddedDatabaseConnection.isEmbedded(dataSource);
+    }
+
+    private static boolean hasTable(MarkStore store, String namespace) {
+        try {
+            store.read(namespace, "layout");
+            return true;
+        } catch (SettingException | WorkerUnavailableException reportedByTheClaimIfItLasts) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package io.github.snowflakeid.worker.jdbc;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.Map;
+import javax.sql.DataSource;
+
+/** Runs each statement as a transaction of its own, with a time-out, and returns the connection as it was found. */
+final class Statements {
+
+    private static final int QUERY_SECONDS = 3;
+
+    /** A query time-out needs the server's help; this one is for a server that has gone silent. */
+    private static final int NETWORK_MILLIS = 5_000;
+
+    private final DataSource dataSource;
+
+    Statements(DataSource dataSource) {
+        this.dataSource = dataSource;
+    }
+
+    /** The first column of each row, mapped to its second. */
+    Map<String, String> query(String sql, String... values) throws SQLException {
+        return run(sql, values, statement -> {
+            Map<String, String> entries = new HashMap<>();
+            try (ResultSet rows = statement.executeQuery()) {
+                while (rows.next()) {
+                    entries.put(rows.getString(1), rows.getString(2));
+                }
+            }
+            return entries;
+        });
+    }
+
+    /** False if no row matched, or another writer was first. */
+    boolean writeOneRow(String sql, String... values) throws SQLException {
+        try {
+            return run(sql, values, statement -> statement.executeUpdate() == 1);
+        } catch (SQLException e) {
+            if (SqlStates.isLostRace(e)) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    // Each setting is a resource that is held only for its close(), which restores it.
+    @SuppressWarnings("try")
+    private <T> T run(String sql, String[] values, Execution<T> execution) throws SQLException {
+        try (Connection connection = dataSource.getConnection();
+                Undo network = limitNetwork(connection);
+                Undo commit = commitEachStatement(connection);
+                Undo isolation = readCommitted(connection);
+                PreparedStatement statement = connection.prepareStatement(sql);
+                Undo query = limitQuery(statement)) {
+            for (int i = 0; i < values.length; i++) {
+                statement.setString(i + 1, values[i]);
+            }
+            return execution.on(statement);
+        }
+    }
+
+    private static Undo limitNetwork(Connection connection) throws SQLException {
+        try {
+            int before = connection.getNetworkTimeout();
+            connection.setNetworkTimeout(Runnable::run, NETWORK_MILLIS);
+            return () -> connection.setNetworkTimeout(Runnable::run, before);
+        } catch (SQLFeatureNotSupportedException embedded) {
+            return () -> {};
+        }
+    }
+
+    private static Undo commitEachStatement(Connection connection) throws SQLException {
+        boolean before = connection.getAutoCommit();
+        connection.setAutoCommit(true);
+        return () -> connection.setAutoCommit(before);
+    }
+
+    /** A dirty read could confirm a window whose write is then rolled back. */
+    private static Undo readCommitted(Connection connection) throws SQLException {
+        if (connection.getTransactionIsolation() != Connection.TRANSACTION_READ_UNCOMMITTED) {
+            return () -> {};
+        }
+        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        return () -> connection.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
+    }
+
+    /** H2 keeps a statement's time-out for the whole connection. */
+    private static Undo limitQuery(Statement statement) throws SQLException {
+        int before = statement.getQueryTimeout();
+        statement.setQueryTimeout(QUERY_SECONDS);
+        return () -> statement.setQueryTimeout(before);
+    }
+
+    private interface Undo extends AutoCloseable {
+        @Override
+        void close() throws SQLException;
+    }
+
+    private interface Execution<T> {
+        T on(PreparedStatement statement) throws SQLException;
+    }
+}

@@ -1,0 +1,54 @@
+package io.github.snowflakeid.worker.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.awaitility.Awaitility.await;
+
+import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.testing.Database;
+import io.github.snowflakeid.testing.Ids;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+/** What a database server adds to {@link JdbcStoreContract}. */
+abstract class ServerStoreContract extends JdbcStoreContract {
+
+    abstract Database database();
+
+    @Override
+    String url() {
+        return database().url();
+    }
+
+    @Test
+    void aRestartRefusesNoCallAndLosesNoMark() {
+        SnowflakeGenerator generator = open(pool(1_024));
+        int worker = Ids.workerOf(generator);
+        String mark = store.read(namespace, "marks/" + worker);
+
+        database().crash();
+        try {
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> Ids.workerOf(generator) == worker
+                            && generator.status().storeFailures() > 0);
+        } finally {
+            database().start();
+        }
+        await().atMost(Duration.ofSeconds(60))
+                .until(() -> Ids.workerOf(generator) == worker
+                        && generator.status().storeFailure().isEmpty());
+
+        assertThat(generator.status().refusals().values()).containsOnly(0L);
+        assertThat(store.read(namespace, "marks/" + worker)).endsWith(mark.substring(mark.indexOf("token")));
+    }
+
+    @Test
+    void anUnknownUserStopsStartUpAtOnce() {
+        try (var stranger = Database.pool(url().replaceFirst("user=\\w+", "user=stranger&password=s3cret"))) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(pool(1).strategy(new JdbcMarkStore(stranger, "marks", true))::build)
+                    .withMessageContaining("database login")
+                    .withMessageNotContaining("s3cret");
+        }
+    }
+}

@@ -1,0 +1,7 @@
+databaseChangeLog:
+  - changeSet:
+      id: snowflake-worker
+      author: snowflake
+      changes:
+        - sqlFile:
+            path: io/github/snowflakeid/worker/jdbc/schema.sql
