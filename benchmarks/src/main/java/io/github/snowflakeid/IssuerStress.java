@@ -129,7 +129,7 @@ public final class IssuerStress {
         }
 
         @Override
-        void request(long tick) {
+        void request(long tick, long millis) {
             throw new AssertionError("The window is long enough.");
         }
 

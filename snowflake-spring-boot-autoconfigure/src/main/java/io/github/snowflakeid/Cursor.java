@@ -1,19 +1,14 @@
 package io.github.snowflakeid;
 
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicLongArray;
 
 /** The last ID issued, which is all the state that uniqueness and order depend on, and a count of IDs so far. */
-final class Cursor {
+final class Cursor extends PaddedLong {
 
     // Both are negative and have a used-up sequence, so no call continues from them.
     private static final long UNUSED = ~(1L << 62);
     private static final long STOPPED = -1;
 
-    /** The ID sits in the middle, alone on its cache line: every call writes it and reads its would-be neighbours. */
-    private static final int SLOT = 16;
-
-    private final AtomicLongArray cell = new AtomicLongArray(2 * SLOT + 1);
     private final IdLayout layout;
 
     // IDs issued = settled + the last ID's sequence + 1. Only a change of tick touches these.
@@ -23,12 +18,8 @@ final class Cursor {
     private final AtomicLong lastCount = new AtomicLong();
 
     Cursor(IdLayout layout) {
+        super(UNUSED);
         this.layout = layout;
-        cell.set(SLOT, UNUSED);
-    }
-
-    long get() {
-        return cell.get(SLOT);
     }
 
     static boolean isStopped(long last) {
@@ -42,7 +33,7 @@ final class Cursor {
 
     /** Issues the IDs after {@code last} up to {@code end}, in the same tick. */
     boolean advance(long last, long end) {
-        return cell.compareAndSet(SLOT, last, end);
+        return compareAndSet(last, end);
     }
 
     /** Issues the IDs from {@code first} up to {@code end}, in a later tick. */

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  *
  * Order of reads: lead, cursor, window, clock. The clock comes last so that it is never older than the state, or a
  * descheduled thread would see a step back that never happened. The lead comes first so that its compare-and-set
- * fails if it was worked out from a cursor older than itself.
+ * fails if it was worked out from a cursor older than itself. Only nextId reads the cursor after the clock, which saves
+ * a sixth of its time; it discards that reading if the lead shows that another thread has brought a newer one.
  */
 final class Issuer {
 
@@ -48,6 +49,10 @@ final class Issuer {
     private final int timeShift;
     private final int nodeShift;
     private final int sequenceShift;
+    private final long epochMillis;
+    private final long tickMillis;
+    private final long maxBorrow;
+    private final long sequenceStep;
     private final long nodeMask;
     private final long sequenceMask;
     private volatile boolean released;
@@ -63,37 +68,48 @@ final class Issuer {
         timeShift = layout.timeShift();
         nodeShift = layout.nodeShift();
         sequenceShift = layout.sequenceShift();
+        epochMillis = layout.startOf(0);
+        tickMillis = layout.tickMillis();
+        maxBorrow = settings.maxBorrow();
+        sequenceStep = 1L << sequenceShift;
         nodeMask = layout.nodeMask();
         sequenceMask = layout.sequenceMask();
     }
 
+    /** The common case, a later call in the same millisecond. It is kept small and flat so that callers inline it. */
     long nextId() {
-        while (true) {
-            long word = lead.word();
-            long last = cursor.get();
-            Window window = source.window();
-            long now = clock.millis();
-            long ahead = layout.startOf(last >>> timeShift) - now;
-            if (!hasRoom(last, window) || ahead <= -layout.tickMillis() || !lead.accepts(word, now, ahead)) {
-                return take(1, word, last, window, now);
-            }
-            long id = last + (1L << sequenceShift);
-            if (cursor.advance(last, id)) {
-                return id;
-            }
+        long word = lead.get();
+        long now = clock.millis();
+        long last = cursor.get();
+        Window window = source.window();
+        long ahead = epochMillis + (last >>> timeShift) * tickMillis - now;
+        if (hasRoom(last, window)
+                && Lead.accepts(word, now)
+                && ahead > -tickMillis
+                && ahead <= Lead.excusedIn(word) + maxBorrow
+                && cursor.advance(last, last + sequenceStep)) {
+            return last + sequenceStep;
         }
+        return lead.get() == word ? take(1, word, last, window, now) : take(1);
     }
 
     long[] nextIds(int count) {
         long[] ids = newBatch(count, (10_000L << layout.sequenceBits()) / layout.tickMillis());
-        long step = 1L << sequenceShift;
         for (int filled = 0; filled < count; ) {
-            long id = take(count - filled, lead.word(), cursor.get(), source.window(), clock.millis());
-            for (int end = filled + runLength(id, count - filled); filled < end; filled++, id += step) {
-                ids[filled] = id;
-            }
+            long first = take(count - filled);
+            int end = filled + runLength(first, count - filled);
+            fill(ids, filled, end, first, sequenceStep);
+            filled = end;
         }
         return ids;
+    }
+
+    /** Apart, so that it is compiled after a few ticks and not only after many batches. */
+    private static void fill(long[] ids, int from, int to, long first, long step) {
+        long id = first;
+        for (int i = from; i < to; i++, id += step) {
+            ids[i] = id;
+        }
     }
 
     static long[] newBatch(int count, long tenSecondsOfIds) {
@@ -105,6 +121,10 @@ final class Issuer {
         return new long[count];
     }
 
+    private long take(int wanted) {
+        return take(wanted, lead.get(), cursor.get(), source.window(), clock.millis());
+    }
+
     /** Issues up to {@code wanted} IDs of one tick and returns the first. */
     private long take(int wanted, long word, long last, Window window, long now) {
         // Kept in locals so that waiting allocates nothing.
@@ -112,7 +132,8 @@ final class Issuer {
         long waitingBehind = last;
         long firstWait = 0;
         long thisWait = 0;
-        for (; ; word = lead.word(), last = cursor.get(), window = source.window(), now = clock.millis()) {
+        int lostRaces = 0;
+        for (; ; word = lead.get(), last = cursor.get(), window = source.window(), now = clock.millis()) {
             if (Cursor.isStopped(last)) {
                 throw refuse(Refusal.CLOSED, Refusal.closed());
             }
@@ -142,6 +163,10 @@ final class Issuer {
                 if (first >= 0) {
                     return first;
                 }
+                // Under heavy contention, stepping aside for a moment lets the winner keep the cache line.
+                if (++lostRaces > 1) {
+                    platform.park(1);
+                }
                 continue;
             }
 
@@ -155,7 +180,7 @@ final class Issuer {
             switch (obstacle) {
                 case CLOCK_MOVED_BACKWARDS -> awaitClock(word, now, excused, patience(last, window), waited);
                 case CLOCK_STALLED -> awaitTick(now, early, waited);
-                default -> awaitWindow(tick, window, waited);
+                default -> awaitWindow(tick, wanted, window, waited);
             }
         }
     }
@@ -163,7 +188,7 @@ final class Issuer {
     /** The first ID issued, or -1 if another thread moved the cursor. */
     private long tryIssue(int wanted, long tick, long last, Window window) {
         boolean sameTick = tick == cursor.tickOf(last);
-        long first = sameTick ? last + (1L << sequenceShift) : firstOf(tick, last, window);
+        long first = sameTick ? last + sequenceStep : firstOf(tick, last, window);
         long end = first + ((runLength(first, wanted) - 1L) << sequenceShift);
         return (sameTick ? cursor.advance(last, end) : cursor.changeTick(last, first, end)) ? first : -1;
     }
@@ -172,7 +197,7 @@ final class Issuer {
         long excess = excused - settings.maxRollback();
         if (excess <= patience && waited <= patience + 1_000) {
             park(excess);
-        } else if (lead.word() == word) {
+        } else if (lead.get() == word) {
             throw refuse(Refusal.CLOCK_MOVED_BACKWARDS, clockBehind(now, excused));
         }
     }
@@ -185,9 +210,9 @@ final class Issuer {
         park(early - 1 + Math.min(settings.maxBorrow() / 8, 8));
     }
 
-    private void awaitWindow(long tick, Window spent, long waited) {
+    private void awaitWindow(long tick, int wanted, Window spent, long waited) {
         try {
-            source.request(tick);
+            source.request(tick, Math.min(maxBorrow, ((wanted >> layout.sequenceBits()) + 2) * tickMillis));
         } catch (ClockMovedBackwardsException e) {
             throw refuse(Refusal.CLOCK_MOVED_BACKWARDS, e);
         } catch (IdGenerationException e) {
@@ -205,7 +230,7 @@ final class Issuer {
     /** What {@link #take} would throw now. Changes nothing. */
     @Nullable
     IdGenerationException obstacle() {
-        long word = lead.word();
+        long word = lead.get();
         long last = cursor.get();
         Window window = source.window();
         long now = clock.millis();

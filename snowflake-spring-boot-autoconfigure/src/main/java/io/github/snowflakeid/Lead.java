@@ -10,34 +10,33 @@ import java.util.concurrent.atomic.AtomicLong;
  * <p>It is kept with the low 32 bits of the clock reading that it belongs to, in one word, so that a step is counted
  * exactly once without a lock. Nothing here can cause a repeat: it decides only between issuing, waiting and refusing.
  */
-final class Lead {
+final class Lead extends PaddedLong {
 
     /** Excused lead has 31 bits. */
     static final Duration MOST = Duration.ofDays(24);
 
     private final Settings settings;
-    private final AtomicLong word;
     private final AtomicLong steps = new AtomicLong();
     private final AtomicLong lastStepFrom = new AtomicLong(-1);
 
     Lead(Settings settings) {
+        super(pack(settings.clock().millis(), 0));
         this.settings = settings;
-        word = new AtomicLong(pack(settings.clock().millis(), 0));
     }
 
-    long word() {
-        return word.get();
+    /** Whether some call has already accepted this clock reading. */
+    static boolean accepts(long word, long now) {
+        return (int) word == (int) now;
     }
 
-    /** Whether some call has already accepted this clock reading, and with it a tick this far ahead. */
-    boolean accepts(long word, long now, long ahead) {
-        return (int) word == (int) now && ahead <= (word >>> 32) + settings.maxBorrow();
+    static long excusedIn(long word) {
+        return word >>> 32;
     }
 
     /** The excused lead at this reading, before the cap, where {@code nextTick} is the earliest that may be used. */
     long excused(long word, long now, long lastTick, long nextTick, Window window) {
         IdLayout layout = settings.layout();
-        long excused = (word >>> 32) + stepBack(word, now);
+        long excused = excusedIn(word) + stepBack(word, now);
         if (window.firstTick() > layout.tickAt(now)) {
             excused = Math.max(excused, layout.startOf(window.firstTick()) - now);
         }
@@ -56,7 +55,7 @@ final class Lead {
     /** Records an acceptable reading. False if another thread recorded one first. */
     boolean accept(long expected, long now, long excused) {
         long next = pack(now, excused);
-        return next == expected || word.compareAndSet(expected, next);
+        return next == expected || compareAndSet(expected, next);
     }
 
     long stepsBack() {

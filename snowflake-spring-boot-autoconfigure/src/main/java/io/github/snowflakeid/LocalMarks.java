@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class LocalMarks extends WindowSource {
 
     private static final long WINDOW_MILLIS = 100;
+    private static final long LONGEST_WINDOW_MILLIS = 1_000;
 
     /** Keeps threads out of {@link MarkFile}'s monitor, and guards every instance's fields. */
     private static final ReentrantLock JVM = new ReentrantLock();
@@ -56,7 +57,7 @@ final class LocalMarks extends WindowSource {
     }
 
     private void start() throws IOException {
-        if (!retry(() -> tryReserve(Math.max(0, layout.tickAt(settings.clock().millis()))))) {
+        if (!retry(() -> tryReserve(Math.max(0, layout.tickAt(settings.clock().millis())), 0))) {
             throw new WorkerUnavailableException(Messages.of(
                     "The file " + Messages.quote(file.path()) + " stayed locked for " + requestTimeoutMillis() + " ms.",
                     "Resume or end the process that locks it, or set another snowflake.state-directory."));
@@ -67,9 +68,9 @@ final class LocalMarks extends WindowSource {
     }
 
     @Override
-    void request(long tick) {
+    void request(long tick, long millis) {
         try {
-            if (tryReserve(tick)) {
+            if (tryReserve(tick, millis)) {
                 recovered();
             }
         } catch (IOException | SettingException e) {
@@ -84,7 +85,7 @@ final class LocalMarks extends WindowSource {
     }
 
     /** False if the file is locked just now. */
-    private boolean tryReserve(long tick) throws IOException {
+    private boolean tryReserve(long tick, long millis) throws IOException {
         if (!JVM.tryLock()) {
             return false;
         }
@@ -93,7 +94,7 @@ final class LocalMarks extends WindowSource {
                 return true;
             }
             long start = settings.platform().uptimeMillis();
-            if (!file.update(stored -> propose(stored, tick).mark())) {
+            if (!file.update(stored -> propose(stored, tick, millis).mark())) {
                 return false;
             }
             lastUpdateMillis = settings.platform().uptimeMillis() - start;
@@ -105,7 +106,7 @@ final class LocalMarks extends WindowSource {
         }
     }
 
-    private Span propose(long stored, long tick) {
+    private Span propose(long stored, long tick, long millis) {
         long above = stored;
         if (!held.equals(Span.NONE) && stored < held.mark()) {
             // The file was lost or damaged while in use. Step over what a process that shares it is likely to hold.
@@ -123,7 +124,8 @@ final class LocalMarks extends WindowSource {
             throw Refusal.clockBehind(settings, now, ahead, recovery());
         }
         // On a slow disk, a short window would be over before it was written.
-        long length = WINDOW_MILLIS + Math.min(1_000, lastUpdateMillis / WINDOW_MILLIS * 2 * WINDOW_MILLIS);
+        long needed = Math.max(millis, 2 * lastUpdateMillis);
+        long length = Math.max(WINDOW_MILLIS, Math.min(needed, LONGEST_WINDOW_MILLIS));
         long last = Math.max(tick, firstFree) + Math.max(1, length / layout.tickMillis()) - 1;
         boolean continuesOurs = !held.equals(Span.NONE) && stored == held.mark();
         proposed = new Span(continuesOurs ? held.floor() : above, layout.endOf(Math.min(last, layout.lastTick())));
@@ -147,7 +149,7 @@ final class LocalMarks extends WindowSource {
     IdGenerationException obstacle(long tick) {
         try {
             if (failure() != null) {
-                request(tick);
+                request(tick, 0);
             }
             return failure();
         } catch (IdGenerationException e) {

@@ -151,7 +151,7 @@ final class MarkKeeper extends WindowSource {
     }
 
     @Override
-    void request(long tick) {
+    void request(long tick, long millis) {
         wanted = true;
         LockSupport.unpark(thread);
     }

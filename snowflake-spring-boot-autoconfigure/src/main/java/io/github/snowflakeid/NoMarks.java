@@ -25,7 +25,7 @@ final class NoMarks extends WindowSource {
     }
 
     @Override
-    void request(long tick) {
+    void request(long tick, long millis) {
         // The window already reaches the end of the layout.
     }
 

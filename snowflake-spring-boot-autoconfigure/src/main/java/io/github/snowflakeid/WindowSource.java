@@ -18,8 +18,11 @@ abstract class WindowSource {
         this.settings = settings;
     }
 
-    /** Asks for a window that reaches the tick, and does not wait for it. May refuse by throwing. */
-    abstract void request(long tick);
+    /**
+     * Asks for a window that reaches the tick, and does not wait for it. May refuse by throwing. The caller expects to use
+     * about {@code millis} of it at once.
+     */
+    abstract void request(long tick, long millis);
 
     /** How long a caller waits for a window that it asked for. */
     long requestTimeoutMillis() {

@@ -151,7 +151,7 @@ final class SimulatedProcess implements Platform, InstantSource {
         }
 
         @Override
-        void request(long tick) {
+        void request(long tick, long millis) {
             due = world.time;
             if (!world.faulty) {
                 step();

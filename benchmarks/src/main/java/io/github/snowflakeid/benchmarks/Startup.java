@@ -1,0 +1,77 @@
+package io.github.snowflakeid.benchmarks;
+
+import java.io.File;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** What the starter adds to the start of an empty Boot application: the median difference over rounds of new JVMs. */
+final class Startup {
+
+    private static final int ROUNDS = 25;
+    private static final Pattern BOOT = Pattern.compile(
+            ".*[/\\\\](classes|(spring-(boot|boot-autoconfigure|context|aop|beans|expression|core|jcl)"
+                    + "|logback-\\w+|log4j-[\\w-]+|slf4j-api|jul-to-slf4j|snakeyaml|jakarta.annotation-api|micrometer-(observation|commons))-\\d.*)");
+    private static final Pattern JETCD = Pattern.compile(
+            ".*[/\\\\](io[/\\\\](etcd|grpc|netty|vertx|perfmark)|com[/\\\\]google|dev[/\\\\]failsafe)[/\\\\].*");
+
+    private Startup() {}
+
+    /** Milliseconds added, by the name of the case. */
+    static Map<String, Double> measure() throws IOException, InterruptedException {
+        Predicate<String> boot = BOOT.asMatchPredicate();
+        Predicate<String> ours = boot.or(jar -> jar.contains("snowflake-spring-boot-autoconfigure"));
+        Predicate<String> all = ours.or(JETCD.asMatchPredicate());
+        double[][] added = new double[4][ROUNDS];
+        System.err.println("Running start-up");
+        for (int round = 0; round < ROUNDS; round++) {
+            double bare = time(boot, "static");
+            added[0][round] = bare;
+            added[1][round] = time(all, "static") - bare;
+            added[2][round] = time(all, "hostname") - bare;
+            added[3][round] = time(ours, "static") - bare;
+        }
+        List<String> names = List.of(
+                "Without the starter", "Added with static", "Added with hostname", "Added with static, jetcd excluded");
+        Map<String, Double> medians = new LinkedHashMap<>();
+        IntStream.range(0, 4).forEach(i -> medians.put(names.get(i), Table.percentile(added[i], 50)));
+        return medians;
+    }
+
+    private static double time(Predicate<String> wanted, String strategy) throws IOException, InterruptedException {
+        String classPath = Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getProperty("java.class.path"))
+                .filter(wanted)
+                .collect(Collectors.joining(File.pathSeparator));
+        String output = Jvm.run(
+                        classPath,
+                        Empty.class,
+                        "--snowflake.strategy=" + strategy,
+                        "--snowflake.worker-id=1",
+                        "--snowflake.state-directory=" + System.getProperty("bench.work") + "/marks")
+                .strip();
+        return Double.parseDouble(output.substring(output.lastIndexOf('\n') + 1));
+    }
+
+    @EnableAutoConfiguration
+    static final class Empty {
+
+        private Empty() {}
+
+        public static void main(String[] args) {
+            long start = System.nanoTime();
+            ConfigurableApplicationContext context = SpringApplication.run(Empty.class, args);
+            double millis = (System.nanoTime() - start) / 1e6;
+            context.close();
+            System.out.println(millis);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Speed beside the peers. {@code Report} runs everything. */
+@NullMarked
+package io.github.snowflakeid.benchmarks;
+
+import org.jspecify.annotations.NullMarked;
