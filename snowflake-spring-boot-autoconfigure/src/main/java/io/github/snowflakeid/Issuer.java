@@ -218,7 +218,7 @@ final class Issuer {
         } catch (IdGenerationException e) {
             throw refuse(Refusal.WORKER_UNAVAILABLE, e);
         }
-        boolean renewed = !source.window().equals(spent);
+        boolean renewed = source.window().lastTick() != spent.lastTick();
         if (waited >= source.requestTimeoutMillis() + (renewed ? STARVATION_MILLIS : 0)) {
             throw refuse(Refusal.WORKER_UNAVAILABLE, Refusal.noWindow(source.failure()));
         }

@@ -16,8 +16,6 @@ final class LocalMarks extends WindowSource {
     /** Keeps threads out of {@link MarkFile}'s monitor, and guards every instance's fields. */
     private static final ReentrantLock JVM = new ReentrantLock();
 
-    private static final System.Logger LOG = System.getLogger(SnowflakeGenerator.class.getName());
-
     private final IdLayout layout;
     private final int node;
     private final MarkFile file;
@@ -48,10 +46,10 @@ final class LocalMarks extends WindowSource {
             if (!directory.isDefault()) {
                 throw unusable.because(e);
             }
-            LOG.log(
-                    Level.WARNING,
-                    "Going on with no history: a restart on an earlier clock, or a second process with this worker ID,"
-                            + " can repeat IDs. The default of " + unusable.getMessage());
+            log().log(
+                            Level.WARNING,
+                            "Going on with no history: a restart on an earlier clock, or a second process with this worker ID,"
+                                    + " can repeat IDs. The default of " + unusable.getMessage());
             return new NoMarks(settings, node);
         }
     }
@@ -108,7 +106,7 @@ final class LocalMarks extends WindowSource {
 
     private Span propose(long stored, long tick, long millis) {
         long above = stored;
-        if (!held.equals(Span.NONE) && stored < held.mark()) {
+        if (held.exists() && stored < held.mark()) {
             // The file was lost or damaged while in use. Step over what a process that shares it is likely to hold.
             above = Math.max(held.mark(), layout.endOf(tick))
                     + Math.min(settings.maxBorrow(), settings.maxRollback())
@@ -117,9 +115,8 @@ final class LocalMarks extends WindowSource {
         long firstFree = Window.firstTickAbove(above, layout);
         long now = settings.clock().millis();
         long ahead = layout.startOf(firstFree) - now;
-        long patience = held.equals(Span.NONE)
-                ? Math.max(settings.maxWait(), 1_000 + layout.tickMillis())
-                : aheadTimeoutMillis();
+        long patience =
+                !held.exists() ? Math.max(settings.maxWait(), 1_000 + layout.tickMillis()) : aheadTimeoutMillis();
         if (firstFree > tick && ahead - settings.maxRollback() > patience) {
             throw Refusal.clockBehind(settings, now, ahead, recovery());
         }
@@ -127,7 +124,7 @@ final class LocalMarks extends WindowSource {
         long needed = Math.max(millis, 2 * lastUpdateMillis);
         long length = Math.max(WINDOW_MILLIS, Math.min(needed, LONGEST_WINDOW_MILLIS));
         long last = Math.max(tick, firstFree) + Math.max(1, length / layout.tickMillis()) - 1;
-        boolean continuesOurs = !held.equals(Span.NONE) && stored == held.mark();
+        boolean continuesOurs = held.exists() && stored == held.mark();
         proposed = new Span(continuesOurs ? held.floor() : above, layout.endOf(Math.min(last, layout.lastTick())));
         return proposed;
     }
@@ -168,7 +165,7 @@ final class LocalMarks extends WindowSource {
         try {
             retry(() -> tryGiveBack(used));
         } catch (IOException | SettingException e) {
-            LOG.log(Level.DEBUG, "The rest of the window was not given back; it passes by itself.", e);
+            log().log(Level.DEBUG, "The rest of the window was not given back; it passes by itself.", e);
         }
     }
 
@@ -204,6 +201,10 @@ final class LocalMarks extends WindowSource {
     /** The mark that a window replaced, and the one that it wrote. */
     private record Span(long floor, long mark) {
         static final Span NONE = new Span(MarkFile.NO_HISTORY, MarkFile.NO_HISTORY);
+
+        boolean exists() {
+            return mark != MarkFile.NO_HISTORY;
+        }
     }
 
     private interface Attempt {

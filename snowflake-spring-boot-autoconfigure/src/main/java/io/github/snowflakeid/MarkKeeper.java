@@ -10,7 +10,7 @@ import java.util.concurrent.locks.LockSupport;
 final class MarkKeeper extends WindowSource {
 
     private static final long CLOSE_MILLIS = 3_000;
-    private static final System.Logger LOG = System.getLogger(SnowflakeGenerator.class.getName());
+    private static final System.Logger LOG = log();
 
     private final MarkStore store;
     private final SharedMarks marks;

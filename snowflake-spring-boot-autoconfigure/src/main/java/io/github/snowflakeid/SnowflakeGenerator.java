@@ -329,11 +329,10 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
                 throw Refusal.clockOutOfRange(layout, now);
             }
             if (layout.endOf(layout.lastTick()) - now < Duration.ofDays(731).toMillis()) {
-                System.getLogger(SnowflakeGenerator.class.getName())
-                        .log(
-                                System.Logger.Level.WARNING,
-                                "The ID layout runs out at " + layout.exhaustedAt() + ", within two years. Move to one"
-                                        + " with more snowflake.layout.timestamp-bits before then.");
+                WindowSource.log().log(
+                        System.Logger.Level.WARNING,
+                        "The ID layout runs out at " + layout.exhaustedAt() + ", within two years. Move to one"
+                                + " with more snowflake.layout.timestamp-bits before then.");
             }
         }
     }

@@ -46,6 +46,11 @@ abstract class WindowSource {
     /** Gives back what lies past the last tick used, or -1. Called once, after issuing has stopped. */
     abstract void close(long lastTick);
 
+    /** Looked up when needed: finding the JDK's logging costs a quiet start-up several milliseconds. */
+    static System.Logger log() {
+        return System.getLogger(SnowflakeGenerator.class.getName());
+    }
+
     final Window window() {
         return window;
     }

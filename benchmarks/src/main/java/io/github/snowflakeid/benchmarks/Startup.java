@@ -3,17 +3,18 @@ package io.github.snowflakeid.benchmarks;
 import java.io.File;
 import java.io.IOException;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** What the starter adds to the start of an empty Boot application: the median difference over rounds of new JVMs. */
+/**
+ * What the starter adds to the start of an empty Boot application, over rounds of new JVMs. Noise only ever adds time, and
+ * more of it than the starter does, so each case counts with its 10th percentile.
+ */
 final class Startup {
 
     private static final int ROUNDS = 25;
@@ -30,20 +31,20 @@ final class Startup {
         Predicate<String> boot = BOOT.asMatchPredicate();
         Predicate<String> ours = boot.or(jar -> jar.contains("snowflake-spring-boot-autoconfigure"));
         Predicate<String> all = ours.or(JETCD.asMatchPredicate());
-        double[][] added = new double[4][ROUNDS];
+        double[][] millis = new double[4][ROUNDS];
         System.err.println("Running start-up");
         for (int round = 0; round < ROUNDS; round++) {
-            double bare = time(boot, "static");
-            added[0][round] = bare;
-            added[1][round] = time(all, "static") - bare;
-            added[2][round] = time(all, "hostname") - bare;
-            added[3][round] = time(ours, "static") - bare;
+            millis[0][round] = time(boot, "static");
+            millis[1][round] = time(all, "static");
+            millis[2][round] = time(all, "hostname");
+            millis[3][round] = time(ours, "static");
         }
-        List<String> names = List.of(
-                "Without the starter", "Added with static", "Added with hostname", "Added with static, jetcd excluded");
-        Map<String, Double> medians = new LinkedHashMap<>();
-        IntStream.range(0, 4).forEach(i -> medians.put(names.get(i), Table.percentile(added[i], 50)));
-        return medians;
+        double bare = Table.percentile(millis[0], 10);
+        Map<String, Double> results = new LinkedHashMap<>(Map.of("Without the starter", bare));
+        results.put("Added with static", Table.percentile(millis[1], 10) - bare);
+        results.put("Added with hostname", Table.percentile(millis[2], 10) - bare);
+        results.put("Added with static, jetcd excluded", Table.percentile(millis[3], 10) - bare);
+        return results;
     }
 
     private static double time(Predicate<String> wanted, String strategy) throws IOException, InterruptedException {

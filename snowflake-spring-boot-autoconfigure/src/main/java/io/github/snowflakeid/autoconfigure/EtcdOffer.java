@@ -33,8 +33,8 @@ class EtcdOffer implements StrategyOffer {
     }
 
     @Override
-    public MarkStore open(SnowflakeProperties properties) {
-        SnowflakeProperties.Etcd etcd = properties.etcd();
+    public MarkStore open(SettingsReader settings) {
+        SnowflakeProperties.Etcd etcd = settings.etcd();
         EtcdConnectionDetails details =
                 beans.getBeanProvider(EtcdConnectionDetails.class).getIfAvailable();
         String username = details != null ? details.getUsername() : etcd.username();

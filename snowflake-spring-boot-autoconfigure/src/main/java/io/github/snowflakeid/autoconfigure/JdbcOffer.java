@@ -5,7 +5,6 @@ import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
 import java.util.Arrays;
-import java.util.List;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -42,13 +41,13 @@ class JdbcOffer implements StrategyOffer {
     }
 
     @Override
-    public MarkStore open(SnowflakeProperties properties) {
-        String mode = SettingsReader.choice(
-                "jdbc.initialize-schema", properties.jdbc().initializeSchema(), List.of("always", "embedded", "never"));
+    public MarkStore open(SettingsReader settings) {
+        SnowflakeProperties.Jdbc jdbc = settings.jdbc();
+        String mode = jdbc.initializeSchema();
         DataSource dataSource = CloseLast.keepOpen(beans, DataSource.class, dataSource());
         boolean create = mode.equals("always") || (mode.equals("embedded") && isEmbedded(dataSource));
-        MarkStore store = new JdbcMarkStore(dataSource, properties.jdbc().tableName(), create);
-        new Migrations(beans).run(() -> create || hasTable(store, properties.namespace()));
+        MarkStore store = new JdbcMarkStore(dataSource, jdbc.tableName(), create);
+        new Migrations(beans).run(() -> create || hasTable(store));
         return store;
     }
 
@@ -81,9 +80,9 @@ class JdbcOffer implements StrategyOffer {
                 && EmbeddedDatabaseConnection.isEmbedded(dataSource);
     }
 
-    private static boolean hasTable(MarkStore store, String namespace) {
+    private static boolean hasTable(MarkStore store) {
         try {
-            store.read(namespace, "layout");
+            store.read("default", "layout");
             return true;
         } catch (SettingException | WorkerUnavailableException reportedByTheClaimIfItLasts) {
             return false;

@@ -3,7 +3,7 @@ package io.github.snowflakeid.autoconfigure;
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.internal.Layouts;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 
 /** Turns {@code snowflake.layout.*} into a layout. */
 final class LayoutSettings {
@@ -12,14 +12,16 @@ final class LayoutSettings {
 
     static IdLayout toLayout(SnowflakeProperties properties) {
         SnowflakeProperties.Layout keys = properties.layout();
-        IdLayout.Builder builder = preset(keys.preset()).toBuilder();
-        Optional.ofNullable(keys.epoch()).map(Epochs::parse).ifPresent(builder::epoch);
-        Optional.ofNullable(keys.tick()).ifPresent(builder::tick);
-        Optional.ofNullable(keys.timestampBits()).ifPresent(builder::timestampBits);
-        Optional.ofNullable(keys.datacenterBits()).ifPresent(builder::datacenterBits);
-        Optional.ofNullable(keys.workerBits()).ifPresent(builder::workerBits);
-        Optional.ofNullable(keys.sequenceBits()).ifPresent(builder::sequenceBits);
-        return properties.datacenterId() == null ? builder.build() : Layouts.withDatacenter(builder.build());
+        IdLayout preset = preset(keys.preset());
+        IdLayout layout = preset.toBuilder()
+                .epoch(keys.epoch() == null ? preset.epoch() : Epochs.parse(keys.epoch()))
+                .tick(Objects.requireNonNullElse(keys.tick(), preset.tick()))
+                .timestampBits(Objects.requireNonNullElse(keys.timestampBits(), preset.timestampBits()))
+                .datacenterBits(Objects.requireNonNullElse(keys.datacenterBits(), preset.datacenterBits()))
+                .workerBits(Objects.requireNonNullElse(keys.workerBits(), preset.workerBits()))
+                .sequenceBits(Objects.requireNonNullElse(keys.sequenceBits(), preset.sequenceBits()))
+                .build();
+        return properties.datacenterId() == null ? layout : Layouts.withDatacenter(layout);
     }
 
     private static IdLayout preset(String typed) {

@@ -92,8 +92,9 @@ final class NearMisses {
     /** The key to suggest, or null if this one is ours or unrelated. */
     static @Nullable String meant(String typed) {
         String key = relaxed(typed.substring(0, Math.min(typed.length(), 100)));
-        if (key.matches("etcd\\.endpoints(\\[[0-9]+]|\\.[0-9]+)")
-                || KEYS.stream().anyMatch(ours -> relaxed(ours).equals(key))) {
+        if (KEYS.contains(typed)
+                || KEYS.stream().anyMatch(ours -> relaxed(ours).equals(key))
+                || key.matches("etcd\\.endpoints(\\[[0-9]+]|\\.[0-9]+)")) {
             return null;
         }
         String letters = key.replaceAll("\\[.*|\\.", "");

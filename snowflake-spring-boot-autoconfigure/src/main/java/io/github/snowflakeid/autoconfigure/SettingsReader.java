@@ -2,52 +2,103 @@ package io.github.snowflakeid.autoconfigure;
 
 import io.github.snowflakeid.internal.SettingException;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.bind.BindContext;
-import org.springframework.boot.context.properties.bind.BindException;
-import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
-import org.springframework.core.convert.ConverterNotFoundException;
+import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.env.Environment;
 
-/** Binds settings as people type them: spaces around a value are dropped, and an empty value counts as unset. */
-final class SettingsReader implements BindHandler {
+/**
+ * Reads settings as people type them: spaces around a value are dropped, and an empty value counts as unset. It goes key
+ * by key because Boot's binder does neither, and would take longer than all the rest of our start-up.
+ */
+final class SettingsReader {
 
-    private static final Map<String, String> STRATEGY_OF_KEY =
-            Map.of("snowflake.worker-id", "static", "snowflake.etcd.", "etcd", "snowflake.jdbc.", "jdbc");
-
-    private final PropertySourcesPlaceholdersResolver verbatim;
-    private final Binder binder;
-    private @Nullable String strategy;
+    private final Environment environment;
+    private final Iterable<ConfigurationPropertySource> sources;
 
     SettingsReader(Environment environment) {
-        verbatim = new PropertySourcesPlaceholdersResolver(environment);
-        binder = new Binder(ConfigurationPropertySources.get(environment), value -> {
-            Object resolved = verbatim.resolvePlaceholders(value instanceof CharSequence ? value.toString() : value);
-            return resolved instanceof String text ? text.strip() : resolved;
-        });
+        this.environment = environment;
+        sources = ConfigurationPropertySources.get(environment);
     }
 
     boolean isEnabled() {
-        return unwrap(() -> binder.bind("snowflake.enabled", Bindable.of(Boolean.class), this)
-                .orElse(true));
+        return flag("enabled");
     }
 
     SnowflakeProperties read() {
-        return unwrap(() -> {
-            strategy = binder.bind("snowflake.strategy", Bindable.of(String.class), this)
-                    .orElse(null);
-            return binder.bindOrCreate("snowflake", Bindable.of(SnowflakeProperties.class), this);
-        });
+        String strategy = text("strategy");
+        if (strategy != null) {
+            strategy = choice("strategy", strategy, List.of("static", "hostname", "etcd", "jdbc"));
+        }
+        return new SnowflakeProperties(
+                isEnabled(),
+                strategy,
+                strategy == null || strategy.equals("static") ? number("worker-id") : null,
+                number("datacenter-id"),
+                text("hostname"),
+                Objects.requireNonNullElse(number("min-worker-id"), 0),
+                number("max-worker-id"),
+                text("namespace", "default"),
+                text("state-directory"),
+                duration("reserve-ahead", ChronoUnit.SECONDS),
+                duration("acquire-timeout", ChronoUnit.SECONDS, 30),
+                flag("random-sequence-start"),
+                new SnowflakeProperties.Layout(
+                        text("layout.preset", "twitter"),
+                        text("layout.epoch"),
+                        duration("layout.tick", ChronoUnit.MILLIS),
+                        number("layout.timestamp-bits"),
+                        number("layout.datacenter-bits"),
+                        number("layout.worker-bits"),
+                        number("layout.sequence-bits")),
+                new SnowflakeProperties.Clock(
+                        duration("clock.max-borrow", ChronoUnit.MILLIS, 250),
+                        duration("clock.max-rollback", ChronoUnit.MILLIS, 10_000),
+                        duration("clock.max-wait", ChronoUnit.MILLIS, 1_000)));
+    }
+
+    /** Read only when needed, so that another strategy ignores these keys. */
+    SnowflakeProperties.Etcd etcd() {
+        return new SnowflakeProperties.Etcd(
+                endpoints(),
+                text("etcd.prefix", "/snowflake"),
+                duration("etcd.lease-ttl", ChronoUnit.SECONDS, 10),
+                duration("etcd.request-timeout", ChronoUnit.SECONDS, 2),
+                text("etcd.username"),
+                // A password is the one value whose spaces may be meant.
+                text("etcd.password") == null ? null : verbatim("etcd.password"),
+                new SnowflakeProperties.Etcd.Ssl(text("etcd.ssl.bundle")));
+    }
+
+    SnowflakeProperties.Jdbc jdbc() {
+        return new SnowflakeProperties.Jdbc(
+                text("jdbc.table-name", "snowflake_worker"),
+                choice(
+                        "jdbc.initialize-schema",
+                        text("jdbc.initialize-schema", "embedded"),
+                        List.of("always", "embedded", "never")));
+    }
+
+    List<String> endpoints() {
+        if (find("etcd.endpoints") == null && find("etcd.endpoints[0]") == null) {
+            return List.of();
+        }
+        return Binder.get(environment)
+                .bind("snowflake.etcd.endpoints", Bindable.listOf(String.class))
+                .orElse(List.of())
+                .stream()
+                .map(String::strip)
+                .filter(endpoint -> !endpoint.isEmpty())
+                .toList();
     }
 
     /** Picks one of a property's named values, in any letter case. */
@@ -59,60 +110,70 @@ final class SettingsReader implements BindHandler {
         return name;
     }
 
-    @Override
-    public @Nullable Object onSuccess(
-            ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object result) {
-        // A null would end a list early; the list's reader skips its empty items.
-        if (result.equals("") && !name.isLastElementIndexed()) {
-            return null;
-        }
-        // A password is the one value whose spaces may be meant.
-        ConfigurationProperty property = context.getConfigurationProperty();
-        if (name.toString().equals("snowflake.etcd.password") && property != null) {
-            return verbatim.resolvePlaceholders(property.getValue().toString());
-        }
-        return result;
+    /** True unless set otherwise. */
+    private boolean flag(String key) {
+        String text = text(key, "true");
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "on", "yes", "1" -> true;
+            case "false", "off", "no", "0" -> false;
+            default -> throw malformed(key, text, "true or false");
+        };
     }
 
-    @Override
-    public @Nullable Object onFailure(
-            ConfigurationPropertyName name, Bindable<?> target, BindContext context, Exception error) throws Exception {
-        // YAML gives an empty value to a group with no keys under it.
-        if (error instanceof ConverterNotFoundException
-                && target.getType().toClass().isRecord()) {
-            return null;
-        }
-        ConfigurationProperty property = context.getConfigurationProperty();
-        if (error instanceof BindException || property == null) {
-            throw error;
-        }
-        if (belongsToAnotherStrategy(name.toString())) {
-            return null;
-        }
-        Class<?> type = target.getType().toClass();
-        String form = type == Duration.class
-                ? "a duration such as 250ms, 10s or 5m"
-                : type == Boolean.class ? "true or false" : type == Integer.class ? "a whole number" : "plain text";
-        throw new SettingException(
-                name.subName(1).toString(),
-                verbatim.resolvePlaceholders(property.getValue().toString()),
-                "not " + form + ".",
-                "Write " + form
-                        + (property.getOrigin() == null ? "." : " (the value is from " + property.getOrigin() + ")."));
-    }
-
-    private boolean belongsToAnotherStrategy(String name) {
-        return strategy != null
-                && STRATEGY_OF_KEY.entrySet().stream()
-                        .anyMatch(owner -> name.startsWith(owner.getKey())
-                                && !owner.getValue().equalsIgnoreCase(strategy));
-    }
-
-    private static <T> T unwrap(Supplier<T> binding) {
+    private @Nullable Integer number(String key) {
+        String text = text(key);
         try {
-            return binding.get();
-        } catch (BindException e) {
-            throw e.getCause() instanceof SettingException ours ? ours : e;
+            return text == null ? null : Integer.valueOf(text);
+        } catch (NumberFormatException e) {
+            throw malformed(key, String.valueOf(text), "a whole number");
         }
+    }
+
+    private Duration duration(String key, ChronoUnit unit, long otherwise) {
+        return Objects.requireNonNullElse(duration(key, unit), Duration.of(otherwise, unit));
+    }
+
+    private @Nullable Duration duration(String key, ChronoUnit unit) {
+        String text = text(key);
+        try {
+            return text == null ? null : DurationStyle.detectAndParse(text, unit);
+        } catch (IllegalArgumentException e) {
+            throw malformed(key, String.valueOf(text), "a duration such as 250ms, 10s or 5m");
+        }
+    }
+
+    private String text(String key, String otherwise) {
+        return Objects.requireNonNullElse(text(key), otherwise);
+    }
+
+    private @Nullable String text(String key) {
+        String text = verbatim(key).strip();
+        return text.isEmpty() ? null : text;
+    }
+
+    private String verbatim(String key) {
+        ConfigurationProperty property = find(key);
+        return property == null
+                ? ""
+                : environment.resolvePlaceholders(property.getValue().toString());
+    }
+
+    private @Nullable ConfigurationProperty find(String key) {
+        ConfigurationPropertyName name = ConfigurationPropertyName.of("snowflake." + key);
+        for (ConfigurationPropertySource source : sources) {
+            ConfigurationProperty property = source.getConfigurationProperty(name);
+            if (property != null) {
+                return property;
+            }
+        }
+        return null;
+    }
+
+    private SettingException malformed(String key, String text, String form) {
+        ConfigurationProperty property = find(key);
+        String origin = property == null || property.getOrigin() == null
+                ? ""
+                : " (the value is from " + property.getOrigin() + ")";
+        return new SettingException(key, text, "not " + form + ".", "Write " + form + origin + ".");
     }
 }

@@ -53,7 +53,7 @@ public final class SnowflakeAutoConfiguration {
     @Bean(StrategyChoice.BEAN_NAME)
     @ConditionalOnMissingBean(IdGenerator.class)
     StrategyChoice snowflakeStrategyChoice(ConfigurableListableBeanFactory beans) {
-        return StrategyChoice.make(properties, beans);
+        return StrategyChoice.make(properties, new SettingsReader(environment), beans);
     }
 
     @Bean(GENERATOR)

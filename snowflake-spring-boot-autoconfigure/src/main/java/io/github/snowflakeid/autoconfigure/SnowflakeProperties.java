@@ -9,7 +9,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
 
 /**
- * The {@code snowflake.*} properties, as {@link SettingsReader} binds them.
+ * The {@code snowflake.*} properties, as {@link SettingsReader} reads them. The annotations are for the IDE metadata.
  *
  * @param enabled Whether to configure an ID generator and its integrations.
  * @param strategy Where the worker ID comes from. If unset: a WorkerIdStrategy bean, else static if worker-id is set,
@@ -47,9 +47,7 @@ record SnowflakeProperties(
 
         @DefaultValue("true") Boolean randomSequenceStart,
         @DefaultValue Layout layout,
-        @DefaultValue Clock clock,
-        @DefaultValue Etcd etcd,
-        @DefaultValue Jdbc jdbc) {
+        @DefaultValue Clock clock) {
 
     /**
      * The shape of an ID.
@@ -93,6 +91,7 @@ record SnowflakeProperties(
      * @param username User to log in to etcd as.
      * @param password Password of the etcd user.
      */
+    @ConfigurationProperties("snowflake.etcd")
     record Etcd(
             @DefaultValue List<String> endpoints,
             @DefaultValue("/snowflake") String prefix,
@@ -127,6 +126,7 @@ record SnowflakeProperties(
      * @param tableName Table that holds the marks, with an optional schema prefix.
      * @param initializeSchema When to create the table if it is missing.
      */
+    @ConfigurationProperties("snowflake.jdbc")
     record Jdbc(
             @DefaultValue("snowflake_worker") String tableName,
             @DefaultValue("embedded") String initializeSchema) {}

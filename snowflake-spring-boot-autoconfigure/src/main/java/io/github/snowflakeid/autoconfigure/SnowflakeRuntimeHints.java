@@ -6,7 +6,6 @@ import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.aot.hint.TypeReference;
-import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
 
 /** What our own classes reach by reflection or as a resource. */
 final class SnowflakeRuntimeHints implements RuntimeHintsRegistrar {
@@ -15,7 +14,7 @@ final class SnowflakeRuntimeHints implements RuntimeHintsRegistrar {
 
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
-        BindableRuntimeHintsRegistrar.forTypes(SnowflakeProperties.class).registerHints(hints);
+
         hints.resources().registerPattern("io/github/snowflakeid/worker/jdbc/schema.sql");
         // By name, since Hibernate may be absent.
         for (String type : List.of(ADAPTERS + "HibernateKeyGenerator", ADAPTERS + "HibernateKeyCheck")) {

@@ -4,7 +4,6 @@ import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.WorkerIdStrategy;
 import io.github.snowflakeid.internal.SettingException;
-import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.apache.commons.logging.LogFactory;
@@ -19,30 +18,28 @@ record StrategyChoice(
 
     static final String BEAN_NAME = "snowflakeStrategyChoice";
 
-    static StrategyChoice make(SnowflakeProperties properties, ConfigurableListableBeanFactory beans) {
-        String name;
-        if (properties.strategy() != null) {
-            name = SettingsReader.choice(
-                    "strategy", properties.strategy(), List.of("static", "hostname", "etcd", "jdbc"));
-        } else {
+    static StrategyChoice make(
+            SnowflakeProperties properties, SettingsReader settings, ConfigurableListableBeanFactory beans) {
+        String name = properties.strategy();
+        if (name == null) {
             WorkerIdStrategy own = beans.getBeanProvider(WorkerIdStrategy.class).getIfAvailable();
             if (own != null) {
                 return new StrategyChoice("custom", CloseLast.keepOpen(beans, WorkerIdStrategy.class, own), null);
             }
-            name = implied(properties, beans);
+            name = implied(properties, settings, beans);
         }
         return switch (name) {
             case "static" -> new StrategyChoice(name, fixed(properties), null);
             case "hostname" -> new StrategyChoice(name, hashed(properties), null);
             default -> {
-                MarkStore store = offer(name, beans).open(properties);
+                MarkStore store = offer(name, beans).open(settings);
                 yield new StrategyChoice(name, store, store);
             }
         };
     }
 
-    private static String implied(SnowflakeProperties properties, BeanFactory beans) {
-        boolean etcd = properties.etcd().endpoints().stream().anyMatch(endpoint -> !endpoint.isBlank())
+    private static String implied(SnowflakeProperties properties, SettingsReader settings, BeanFactory beans) {
+        boolean etcd = !settings.endpoints().isEmpty()
                 || beans.getBeanProvider(EtcdConnectionDetails.class).getIfAvailable() != null;
         if (etcd && properties.workerId() != null) {
             throw new SettingException(

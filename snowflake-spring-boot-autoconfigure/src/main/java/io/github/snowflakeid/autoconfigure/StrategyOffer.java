@@ -12,5 +12,5 @@ interface StrategyOffer {
     String name();
 
     /** The caller closes the store. */
-    MarkStore open(SnowflakeProperties properties);
+    MarkStore open(SettingsReader settings);
 }

@@ -20,6 +20,9 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.env.Environment;
+import org.springframework.mock.env.MockEnvironment;
 
 class MetadataTest {
 
@@ -36,6 +39,33 @@ class MetadataTest {
                         row -> "snowflake." + row.group(1), row -> Objects.requireNonNullElse(row.group(2), "")));
 
         assertThat(documented).isEqualTo(defaults());
+    }
+
+    @Test
+    void theReaderAgreesWithTheMetadataOnEveryKeyAndDefault() {
+        MockEnvironment environment = new MockEnvironment();
+        assertReadsAsBootBinds(environment);
+
+        int distinct = 1;
+        for (String key : NearMisses.KEYS) {
+            String value = switch (key) {
+                case "enabled", "random-sequence-start" -> "false";
+                case "strategy" -> "static";
+                case "jdbc.initialize-schema" -> "never";
+                default -> "" + ++distinct;
+            };
+            environment.setProperty("snowflake." + key, value);
+        }
+        assertReadsAsBootBinds(environment);
+    }
+
+    private static void assertReadsAsBootBinds(Environment environment) {
+        SettingsReader reader = new SettingsReader(environment);
+        Binder binder = Binder.get(environment);
+
+        assertThat(reader.read()).isEqualTo(binder.bindOrCreate("snowflake", SnowflakeProperties.class));
+        assertThat(reader.etcd()).isEqualTo(binder.bindOrCreate("snowflake.etcd", SnowflakeProperties.Etcd.class));
+        assertThat(reader.jdbc()).isEqualTo(binder.bindOrCreate("snowflake.jdbc", SnowflakeProperties.Jdbc.class));
     }
 
     @Test
@@ -60,8 +90,7 @@ class MetadataTest {
         RuntimeHints hints = new RuntimeHints();
         new SnowflakeRuntimeHints().registerHints(hints, getClass().getClassLoader());
 
-        for (Class<?> type :
-                List.of(SnowflakeProperties.Etcd.Ssl.class, HibernateKeyGenerator.class, HibernateKeyCheck.class)) {
+        for (Class<?> type : List.of(HibernateKeyGenerator.class, HibernateKeyCheck.class)) {
             assertThat(hints)
                     .matches(RuntimeHintsPredicates.reflection()
                             .onConstructor(type.getDeclaredConstructors()[0])

@@ -89,7 +89,7 @@ class TypedSettingsTest {
 
     @Test
     void bareNumbersHaveTheUnitThatPeopleMean() {
-        SnowflakeProperties read = read(properties("""
+        SettingsReader reader = reader(properties("""
                 snowflake.reserve-ahead=60
                 snowflake.acquire-timeout=5\s
                 snowflake.etcd.lease-ttl=20
@@ -99,11 +99,12 @@ class TypedSettingsTest {
                 snowflake.layout.tick=10
                 """));
 
+        SnowflakeProperties read = reader.read();
         assertThat(List.of(
                         read.reserveAhead(),
                         read.acquireTimeout(),
-                        read.etcd().leaseTtl(),
-                        read.etcd().requestTimeout(),
+                        reader.etcd().leaseTtl(),
+                        reader.etcd().requestTimeout(),
                         read.clock().maxBorrow(),
                         read.clock().maxRollback(),
                         read.layout().tick()))
@@ -114,14 +115,13 @@ class TypedSettingsTest {
     @ParameterizedTest
     @ValueSource(strings = {"'a:1, b'", "[a:1, b]", "['a:1 ', '${NO_SUCH_VARIABLE:}', b]"})
     void endpointsAreAListOrOneString(String endpoints) {
-        assertThat(read(yaml("snowflake.etcd.endpoints: " + endpoints)).etcd().endpoints())
-                .filteredOn(item -> !item.isEmpty())
+        assertThat(reader(yaml("snowflake.etcd.endpoints: " + endpoints)).endpoints())
                 .containsExactly("a:1", "b");
     }
 
     @Test
     void thePasswordIsNeverShown() {
-        assertThat(read(properties("snowflake.etcd.password=s3cret")).toString())
+        assertThat(reader(properties("snowflake.etcd.password=s3cret")).etcd().toString())
                 .doesNotContain("s3cret");
         with(properties("snowflake.etcd.pasword=s3cret"))
                 .run(context -> assertFailure(context).doesNotContain("s3cret"));
@@ -159,11 +159,11 @@ class TypedSettingsTest {
                         context -> context.getEnvironment().getPropertySources().addFirst(source));
     }
 
-    private static SnowflakeProperties read(PropertySource<?> source) {
+    private static SettingsReader reader(PropertySource<?> source) {
         MockEnvironment environment = new MockEnvironment();
         environment.getPropertySources().addFirst(source);
         NearMisses.check(environment);
-        return new SettingsReader(environment).read();
+        return new SettingsReader(environment);
     }
 
     private static PropertySource<?> properties(String text) {

@@ -38,7 +38,10 @@ class ActuatorTest {
     @BeforeEach
     void setUp(@TempDir Path directory) {
         runner = Contexts.runner(directory)
-                .withConfiguration(AutoConfigurations.of(SnowflakeActuatorAutoConfiguration.class))
+                .withConfiguration(AutoConfigurations.of(
+                        Boot3HealthAutoConfiguration.class,
+                        MetricsAutoConfiguration.class,
+                        EndpointAutoConfiguration.class))
                 .withBean(SnowflakeGeneratorCustomizer.class, () -> builder -> builder.clock(clock));
     }
 

@@ -1,17 +1,21 @@
 package io.github.snowflakeid.autoconfigure.actuate;
 
 import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
 
 /** Like every endpoint but health, it exists only once the application exposes it. */
-@Configuration(proxyBeanMethods = false)
+@AutoConfiguration(after = SnowflakeAutoConfiguration.class)
+@ConditionalOnBean(SnowflakeGenerator.class)
 @ConditionalOnClass(
         name = "org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint")
-class EndpointConfiguration {
+class EndpointAutoConfiguration {
 
     @Bean
     @ConditionalOnAvailableEndpoint

@@ -2,19 +2,22 @@ package io.github.snowflakeid.autoconfigure.actuate;
 
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator;
 import org.springframework.boot.actuate.health.Health;
 import org.springframework.boot.actuate.health.HealthIndicator;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
 
 /** Boot 4 moved the health types, so each line has a configuration of its own. */
-@Configuration(proxyBeanMethods = false)
+@AutoConfiguration(after = SnowflakeAutoConfiguration.class)
+@ConditionalOnBean(SnowflakeGenerator.class)
 @ConditionalOnClass(name = "org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator")
-class Boot3HealthConfiguration {
+class Boot3HealthAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean(name = "snowflakeHealthIndicator")

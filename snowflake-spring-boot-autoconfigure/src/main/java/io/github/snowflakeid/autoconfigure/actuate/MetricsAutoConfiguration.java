@@ -3,6 +3,7 @@ package io.github.snowflakeid.autoconfigure.actuate;
 import io.github.snowflakeid.GeneratorStatus;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.TimeGauge;
@@ -12,14 +13,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
 
 /** Meters that read the generator's state when they are scraped, so that issuing pays nothing for them. */
-@Configuration(proxyBeanMethods = false)
+@AutoConfiguration(after = SnowflakeAutoConfiguration.class)
+@ConditionalOnBean(SnowflakeGenerator.class)
 @ConditionalOnClass(name = "io.micrometer.core.instrument.binder.MeterBinder")
-class MetricsConfiguration {
+class MetricsAutoConfiguration {
 
     @Bean
     MeterBinder snowflakeMeters(ObjectProvider<IdGenerator> generators) {
