@@ -14,8 +14,6 @@
   <description>JMH and jcstress. Compiled by every build, and run on demand by scripts/benchmark and scripts/jcstress.</description>
 
   <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
     <jcstress.version>0.16</jcstress.version>
     <jmh.version>1.37</jmh.version>
   </properties>

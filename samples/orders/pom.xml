@@ -14,11 +14,6 @@
   <name>Snowflake IDs: orders sample</name>
   <description>A small REST and JPA service.</description>
 
-  <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
-  </properties>
-
   <dependencyManagement>
     <dependencies>
       <dependency>

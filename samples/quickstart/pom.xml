@@ -14,11 +14,6 @@
   <name>Snowflake IDs: quickstart sample</name>
   <description>Generates IDs, saves entities in an embedded database, and exits.</description>
 
-  <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
-  </properties>
-
   <dependencyManagement>
     <dependencies>
       <dependency>

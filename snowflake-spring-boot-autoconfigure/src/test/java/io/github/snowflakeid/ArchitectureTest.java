@@ -2,8 +2,10 @@ package io.github.snowflakeid;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.net.InetAddress;
@@ -49,6 +51,40 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAPackage(ROOT + ".autoconfigure..")
                 .check(MAIN);
+    }
+
+    /** Public is for ever: add to this list only what a user needs. */
+    @Test
+    void theseAreThePublicTypes() {
+        assertThat(MAIN.stream()
+                        .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC)
+                                && !type.getPackageName().endsWith(".internal"))
+                        .filter(type -> type.getEnclosingClass()
+                                .map(outer -> outer.getModifiers().contains(JavaModifier.PUBLIC))
+                                .orElse(true))
+                        .map(type -> type.getName().substring(ROOT.length() + 1)))
+                .containsExactlyInAnyOrder(
+                        "IdGenerator",
+                        "SnowflakeGenerator",
+                        "SnowflakeGenerator$Builder",
+                        "GeneratorStatus",
+                        "IdLayout",
+                        "IdLayout$Builder",
+                        "IdParts",
+                        "IdFormat",
+                        "WorkerIdStrategy",
+                        "MarkStore",
+                        "IdGenerationException",
+                        "ClockMovedBackwardsException",
+                        "WorkerUnavailableException",
+                        "worker.etcd.EtcdStoreBuilder",
+                        "worker.jdbc.JdbcMarkStore",
+                        "persistence.SnowflakeId",
+                        "json.JsonStringId",
+                        "autoconfigure.SnowflakeAutoConfiguration",
+                        "autoconfigure.SnowflakeGeneratorCustomizer",
+                        "autoconfigure.EtcdConnectionDetails",
+                        "autoconfigure.SnowflakeDataSource");
     }
 
     @Test
