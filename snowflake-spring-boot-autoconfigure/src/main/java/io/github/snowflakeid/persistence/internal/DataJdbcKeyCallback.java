@@ -4,6 +4,7 @@ import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -55,35 +56,58 @@ public final class DataJdbcKeyCallback implements BeforeConvertCallback<Object>,
         if (entity == null) {
             return bean;
         }
-        PersistentPropertyAccessor<Object> accessor = entity.getPropertyAccessor(bean);
+        Object result = bean;
         for (RelationalPersistentProperty property : entity) {
             KeyType key = keyType(property);
-            Object value = key != null || property.isEntity() ? accessor.getProperty(property) : null;
+            Object value = key != null || property.isEntity()
+                    ? entity.getPropertyAccessor(result).getProperty(property)
+                    : null;
             if (key != null && KeyType.isUnset(value)) {
-                accessor.setProperty(property, key.next(generator));
+                result = set(entity, result, property, key.next(generator));
             } else if (key == null && value != null) {
                 Object assigned = assignWithin(value, property, context);
-                if (assigned != value) {
-                    accessor.setProperty(property, assigned);
+                result = assigned == value ? result : set(entity, result, property, assigned);
+            }
+        }
+        return result;
+    }
+
+    /** Spring sets a final field by calling the constructor again, which drops every property that is no argument. */
+    private static Object set(
+            RelationalPersistentEntity<?> entity, Object bean, RelationalPersistentProperty changed, Object value) {
+        PersistentPropertyAccessor<Object> before = entity.getPropertyAccessor(bean);
+        PersistentPropertyAccessor<Object> after = entity.getPropertyAccessor(bean);
+        after.setProperty(changed, value);
+        if (after.getBean() != bean) {
+            for (RelationalPersistentProperty other : entity) {
+                if (!other.equals(changed) && !entity.isCreatorArgument(other) && other.isReadable()) {
+                    after.setProperty(other, before.getProperty(other));
                 }
             }
         }
-        return accessor.getBean();
+        return after.getBean();
     }
 
-    /** Containers are rebuilt, since a new key may mean a new child object or a new hash code. */
+    /** A container is rebuilt only if a new key made a new child object, or moved one within a set. */
     private Object assignWithin(Object value, RelationalPersistentProperty property, RelationalMappingContext context) {
         if (!hasKeys(context.getPersistentEntity(property.getActualType()), context, new HashSet<>())) {
             return value;
         }
         if (value instanceof Map<?, ?> children) {
-            Map<Object, Object> copy = CollectionFactory.createMap(property.getType(), children.size());
+            Map<Object, Object> copy = CollectionFactory.createApproximateMap(children, children.size());
             children.forEach((name, child) -> copy.put(name, assign(child, context)));
-            return copy;
+            return children.keySet().stream().allMatch(name -> children.get(name) == copy.get(name)) ? value : copy;
         }
         if (value instanceof Collection<?> children) {
-            Collection<Object> copy = CollectionFactory.createCollection(property.getType(), children.size());
-            children.forEach(child -> copy.add(assign(child, context)));
+            List<Object> assigned =
+                    children.stream().map(child -> assign(child, context)).toList();
+            Iterator<Object> next = assigned.iterator();
+            if (children.stream().allMatch(child -> child == next.next())
+                    && (!(children instanceof Set<?>) || children.containsAll(assigned))) {
+                return value;
+            }
+            Collection<Object> copy = CollectionFactory.createApproximateCollection(children, children.size());
+            copy.addAll(assigned);
             return copy;
         }
         return assign(value, context);
