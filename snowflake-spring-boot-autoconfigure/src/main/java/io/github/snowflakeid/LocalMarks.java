@@ -121,7 +121,7 @@ final class LocalMarks extends WindowSource {
             throw Refusal.clockBehind(settings, now, ahead, recovery());
         }
         // On a slow disk, a short window would be over before it was written.
-        long needed = Math.max(millis, 2 * lastUpdateMillis);
+        long needed = Math.max(millis, 3 * lastUpdateMillis);
         long length = Math.max(WINDOW_MILLIS, Math.min(needed, LONGEST_WINDOW_MILLIS));
         long last = Math.max(tick, firstFree) + Math.max(1, length / layout.tickMillis()) - 1;
         boolean continuesOurs = held.exists() && stored == held.mark();
