@@ -41,6 +41,12 @@ final class CloseLast implements ApplicationListener<ContextClosedEvent> {
         }
     }
 
+    /** Beans are destroyed as soon as the event is published. */
+    @Override
+    public boolean supportsAsyncExecution() {
+        return false;
+    }
+
     /** Keeps a bean that the strategy looked up, and so never declared, open until the worker ID is released. */
     static <T> T keepOpen(ConfigurableListableBeanFactory beans, Class<T> type, T bean) {
         for (String name : beans.getBeanNamesForType(type, false, false)) {

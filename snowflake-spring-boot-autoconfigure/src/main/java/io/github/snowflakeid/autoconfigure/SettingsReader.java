@@ -48,7 +48,7 @@ final class SettingsReader {
                 Objects.requireNonNullElse(number("min-worker-id"), 0),
                 number("max-worker-id"),
                 text("namespace", "default"),
-                text("state-directory"),
+                "etcd".equals(strategy) || "jdbc".equals(strategy) ? null : place("state-directory"),
                 duration("reserve-ahead", ChronoUnit.SECONDS),
                 duration("acquire-timeout", ChronoUnit.SECONDS, 30),
                 flag("random-sequence-start"),
@@ -70,7 +70,7 @@ final class SettingsReader {
     SnowflakeProperties.Etcd etcd() {
         return new SnowflakeProperties.Etcd(
                 endpoints(),
-                text("etcd.prefix", "/snowflake"),
+                Objects.requireNonNullElse(place("etcd.prefix"), "/snowflake"),
                 duration("etcd.lease-ttl", ChronoUnit.SECONDS, 10),
                 duration("etcd.request-timeout", ChronoUnit.SECONDS, 2),
                 text("etcd.username"),
@@ -140,6 +140,16 @@ final class SettingsReader {
         } catch (IllegalArgumentException e) {
             throw malformed(key, String.valueOf(text), "a duration such as 250ms, 10s or 5m");
         }
+    }
+
+    /** Where marks are kept. Any text would do, so a missing variable would silently part this instance from the others. */
+    private @Nullable String place(String key) {
+        String text = text(key);
+        if (text != null && text.contains("${")) {
+            throw new SettingException(
+                    key, text, "an unresolved placeholder.", "Define that variable, or remove the key.");
+        }
+        return text;
     }
 
     private String text(String key, String otherwise) {

@@ -64,6 +64,12 @@ public final class SnowflakeAutoConfiguration {
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
         SnowflakeGenerator generator = builder.build();
         announce(generator, choice);
+        if (!generator.layout().equals(layout)) {
+            LogFactory.getLog(SnowflakeAutoConfiguration.class)
+                    .warn(
+                            "A customizer or a datacenter ID changed the generator's layout, so the IdLayout bean misreads its IDs."
+                                    + " Define an IdLayout bean with this layout: " + generator.layout());
+        }
         if (properties.strategy() == null && choice.name().equals("hostname")) {
             StrategyChoice.warnOfDefault(properties, generator.layout(), environment);
         }

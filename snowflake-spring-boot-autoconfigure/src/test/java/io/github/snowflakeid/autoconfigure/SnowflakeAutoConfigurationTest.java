@@ -37,6 +37,8 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.ApplicationEventMulticaster;
+import org.springframework.context.event.SimpleApplicationEventMulticaster;
 
 @ExtendWith(OutputCaptureExtension.class)
 class SnowflakeAutoConfigurationTest {
@@ -155,6 +157,12 @@ class SnowflakeAutoConfigurationTest {
     }
 
     @Test
+    void aCustomizerThatChangesTheLayoutIsWarnedOf(CapturedOutput output) {
+        runner.withBean(SnowflakeGeneratorCustomizer.class, () -> builder -> builder.layout(IdLayout.DISCORD))
+                .run(context -> assertThat(output).contains("Define an IdLayout bean"));
+    }
+
+    @Test
     void withoutJetcdOnlyEtcdFails() {
         ApplicationContextRunner bare = runner.withClassLoader(new FilteredClassLoader("io.etcd"));
         bare.run(context -> assertThat(context).hasSingleBean(IdGenerator.class));
@@ -179,6 +187,8 @@ class SnowflakeAutoConfigurationTest {
                 "clock.max-wait=-1s                | snowflake.clock.max-wait is '-1s'",
                 "clock.max-wait=long               | snowflake.clock.max-wait is 'long'",
                 "hostname=${NO_SUCH}               | snowflake.hostname",
+                "state-directory=${NO_SUCH}        | unresolved placeholder",
+                "strategy=etcd etcd.prefix=/${NO}  | unresolved placeholder",
                 "hostname=x.snowflakecomputing.com | snowflake.hostname"
             })
     void badSettingsStopEvenALazyStartUp(String settings, String message) {
@@ -198,6 +208,34 @@ class SnowflakeAutoConfigurationTest {
 
         assertThat(ids).hasSize(3).isSorted();
         assertThatThrownBy(generator.get()::nextId).hasMessageContaining("closed");
+    }
+
+    @Test
+    void closesLastEvenIfEventsAreDeliveredLater() {
+        SimpleApplicationEventMulticaster events = new SimpleApplicationEventMulticaster();
+        events.setTaskExecutor(tooLate -> {});
+        List<Long> ids = new ArrayList<>();
+
+        runner.withBean("applicationEventMulticaster", ApplicationEventMulticaster.class, () -> events)
+                .withBean(UndeclaredUser.class, ids)
+                .run(context -> context.getBean(UndeclaredUser.class).generator = context.getBean(IdGenerator.class));
+
+        assertThat(ids).hasSize(1);
+    }
+
+    static class UndeclaredUser {
+
+        private final List<Long> ids;
+        IdGenerator generator;
+
+        UndeclaredUser(List<Long> ids) {
+            this.ids = ids;
+        }
+
+        @PreDestroy
+        void use() {
+            ids.add(generator.nextId());
+        }
     }
 
     static class LifecycleUser implements SmartLifecycle {
