@@ -12,7 +12,7 @@ final class MarkKeeper extends WindowSource {
     private static final long CLOSE_MILLIS = 3_000;
     private static final System.Logger LOG = log();
 
-    private final MarkStore store;
+    private final String storeName;
     private final SharedMarks marks;
     private final Thread thread = new Thread(this::run, "snowflake-marks");
     private volatile boolean wanted;
@@ -23,7 +23,9 @@ final class MarkKeeper extends WindowSource {
 
     private MarkKeeper(Settings settings, MarkStore store, Cursor cursor) {
         super(settings);
-        this.store = store;
+        // The text form of a user's store may hold its password.
+        boolean ours = store.getClass().getPackageName().startsWith(getClass().getPackageName() + ".worker.");
+        storeName = ours ? store.toString() : "the store " + store.getClass().getName();
         marks = new SharedMarks(settings, store, cursor, this, LOG);
     }
 
@@ -60,7 +62,8 @@ final class MarkKeeper extends WindowSource {
                 "No worker ID was claimed within snowflake.acquire-timeout (" + settings.acquireTimeout() + " ms). "
                         + (failure != null
                                 ? failure.getMessage()
-                                : Messages.of("No answer from " + store + ".", "Check the store, or allow more time.")),
+                                : Messages.of(
+                                        "No answer from " + storeName + ".", "Check the store, or allow more time.")),
                 failure);
     }
 
@@ -145,7 +148,7 @@ final class MarkKeeper extends WindowSource {
                 e instanceof SettingException
                         ? String.valueOf(e.getMessage())
                         : Messages.of(
-                                "Cannot use " + store + ": " + Messages.causes(e) + ".",
+                                "Cannot use " + storeName + ": " + Messages.causes(e) + ".",
                                 "Check that it is running and within reach."),
                 e);
     }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * <p>IDs are unique as long as the store keeps the writes that it acknowledged. Calls come from a background thread,
  * never from a caller of {@link IdGenerator#nextId}, and each must have a time-out. Throw
  * {@link IllegalArgumentException} for a failure that waiting cannot cure, such as a wrong password: it stops start-up
- * at once. Any other exception is retried, and a write that threw may still take effect later.
+ * at once. Any other exception is retried, and a write that threw may still take effect later. An
+ * exception's message is logged, so keep secrets out of it.
  *
  * <p>Several generators may share a store. Whoever creates it closes it, after them.
  */

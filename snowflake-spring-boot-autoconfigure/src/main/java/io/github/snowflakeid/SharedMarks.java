@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * Invariant: a node's stored mark is at or above every tick that anyone has used or may still use.
  *
  * - Every write is conditional on the text last read, so a late one can only land on the state it was meant for.
- * - A mark is ours only while it carries our token. Leases, names and clocks prove nothing.
+ * - A mark is ours only while it carries our token. Leases, names and clocks prove nothing. A copy of this process
+ *   has the token too, so a mark higher than any that we wrote is not ours either.
  * - A window starts above the mark that its claim replaced, and is published only once the store shows its end.
  * - Claims and extensions raise the mark. Only a release lowers it: after issuing has stopped, and never below the
  *   mark that the claim replaced, which covers a predecessor that may still be issuing.
@@ -27,6 +28,7 @@ final class SharedMarks {
 
     private static final int DRAWS_PER_READ = 4;
     private static final int MOST_DOUBTS = 64;
+    private static final int MOST_LOST_EXTENSIONS = 3;
 
     private final Settings settings;
     private final IdLayout layout;
@@ -42,9 +44,14 @@ final class SharedMarks {
     private final Set<Integer> reportedUnreadable = new HashSet<>();
     private @Nullable Claim claim;
     private boolean mayOwnStaleNode;
+    private int lostExtensions;
 
-    /** A node, the mark that our token replaced, and the mark that we last wrote or read. */
-    private record Claim(int node, long floor, Mark mark) {
+    /** A node, the mark that our token replaced, the one that we last wrote or read, and the highest we may have written. */
+    private record Claim(int node, long floor, Mark mark, long ceiling) {
+
+        Claim with(Mark current, long written) {
+            return new Claim(node, floor, current, Math.max(ceiling, written));
+        }
 
         String key() {
             return Ownership.MARKS + node;
@@ -54,7 +61,9 @@ final class SharedMarks {
         @Nullable
         Claim asStored(@Nullable String text) {
             Mark stored = text == null ? null : Mark.parse(text);
-            return stored != null && stored.token().equals(mark.token()) ? new Claim(node, floor, stored) : null;
+            return stored != null && stored.token().equals(mark.token()) && stored.until() <= ceiling
+                    ? with(stored, 0)
+                    : null;
         }
     }
 
@@ -103,11 +112,17 @@ final class SharedMarks {
         if (untilExtension(ours) <= 0 || ours.mark().until() < promised) {
             Mark raised = new Mark(Math.max(target(0), promised), ours.mark().token(), false);
             if (raised.until() > ours.mark().until()) {
+                // If the write throws, it may land all the same.
+                claim = ours.with(ours.mark(), raised.until());
                 if (!store.compareAndSet(
                         settings.namespace(), ours.key(), ours.mark().text(), raised.text())) {
+                    claim = ours;
+                    if (++lostExtensions >= MOST_LOST_EXTENSIONS) {
+                        throw new IllegalStateException("it does not write over a mark that has not changed");
+                    }
                     return 0;
                 }
-                kept = new Claim(ours.node(), ours.floor(), raised);
+                kept = ours.with(raised, raised.until());
             }
         }
         confirm(kept);
@@ -145,7 +160,8 @@ final class SharedMarks {
     private void tryClaim(int node, @Nullable String stored) {
         long floor =
                 stored == null ? 0 : Objects.requireNonNull(Mark.parse(stored)).until();
-        Claim attempt = new Claim(node, floor, new Mark(Math.max(floor, target(floor)), Mark.newToken(), false));
+        Mark mark = new Mark(Math.max(floor, target(floor)), Mark.newToken(), false);
+        Claim attempt = new Claim(node, floor, mark, mark.until());
         if (doubts.size() == MOST_DOUBTS) {
             doubts.removeFirst();
         }
@@ -172,6 +188,7 @@ final class SharedMarks {
 
     private void confirm(Claim confirmed) {
         claim = confirmed;
+        lostExtensions = 0;
         windows.publish(Window.between(
                 confirmed.node(), confirmed.floor(), confirmed.mark().until(), layout));
     }

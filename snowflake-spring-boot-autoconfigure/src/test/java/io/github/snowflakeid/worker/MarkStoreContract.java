@@ -127,6 +127,21 @@ public abstract class MarkStoreContract {
     }
 
     @Test
+    void aCopyOfTheProcessIsNoticedWhenItExtendsTheMark() {
+        SnowflakeGenerator holder = open(pool(2).reserveAhead(Duration.ofSeconds(2)));
+        int worker = Ids.workerOf(holder);
+        String until = "until=" + (System.currentTimeMillis() + 3_600_000);
+        await().until(() -> {
+            String mark = store.read(namespace, "marks/" + worker);
+            return store.compareAndSet(namespace, "marks/" + worker, mark, mark.replaceFirst("until=\\d+", until));
+        });
+
+        await().until(() -> holder.status().workerChanges() == 1);
+        holder.close();
+        assertThat(store.read(namespace, "marks/" + worker)).contains(until);
+    }
+
+    @Test
     void anotherLayoutIsRefusedButASplitOfTheSameBitsIsNot() {
         open(pool(1));
 

@@ -9,6 +9,7 @@ import io.github.snowflakeid.testing.MapStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -43,6 +44,31 @@ class OwnStoreTest extends MarkStoreContract {
         await().until(() -> reads.get() > 6);
         assertThat(generator.status().storeFailures()).isEqualTo(1);
         assertThat(generator.nextId()).isPositive();
+    }
+
+    @Test
+    void aStoreThatTakesNoWritesIsReportedWithoutItsSecrets() {
+        AtomicBoolean readOnly = new AtomicBoolean();
+        SnowflakeGenerator generator =
+                open(pool(1).reserveAhead(Duration.ofSeconds(1)).strategy(new MapStore() {
+                    @Override
+                    public boolean compareAndSet(String name, String key, String expected, String value) {
+                        return !readOnly.get() && super.compareAndSet(name, key, expected, value);
+                    }
+
+                    @Override
+                    public String toString() {
+                        return "Store[password=s3cret]";
+                    }
+                }));
+        readOnly.set(true);
+
+        await().until(() -> generator.status().storeFailure().isPresent());
+        assertThat(generator.status().storeFailure().orElseThrow())
+                .contains(getClass().getName(), "does not write")
+                .doesNotContain("s3cret");
+        readOnly.set(false);
+        await().until(() -> generator.status().storeFailure().isEmpty());
     }
 
     @SuppressWarnings("unchecked")
