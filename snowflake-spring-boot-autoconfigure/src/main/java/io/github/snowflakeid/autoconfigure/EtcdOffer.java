@@ -7,16 +7,16 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnResource;
 import org.springframework.boot.ssl.NoSuchSslBundleException;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 
-/** Offers the etcd strategy. No class of jetcd is loaded unless it is chosen. */
+/** Offers the etcd strategy. No class of jetcd is loaded unless it is chosen, not even by the condition. */
 @Configuration(proxyBeanMethods = false)
-@ConditionalOnClass(name = "io.etcd.jetcd.Client")
+@ConditionalOnResource(resources = "classpath:io/etcd/jetcd/Client.class")
 class EtcdOffer implements StrategyOffer {
 
     private final BeanFactory beans;

@@ -164,7 +164,8 @@ class SnowflakeAutoConfigurationTest {
 
     @Test
     void withoutJetcdOnlyEtcdFails() {
-        ApplicationContextRunner bare = runner.withClassLoader(new FilteredClassLoader("io.etcd"));
+        ApplicationContextRunner bare =
+                runner.withClassLoader(new FilteredClassLoader(name -> name.matches("io[./]etcd.*")));
         bare.run(context -> assertThat(context).hasSingleBean(IdGenerator.class));
         bare.withPropertyValues("snowflake.etcd.endpoints=127.0.0.1:" + Machine.freePort())
                 .run(context -> assertFailure(context).contains("io.etcd:jetcd-core"));
