@@ -5,9 +5,11 @@ import static io.github.snowflakeid.benchmarks.Subject.FLOOR;
 import static io.github.snowflakeid.benchmarks.Subject.OURS;
 import static io.github.snowflakeid.benchmarks.Table.format;
 
+import io.github.snowflakeid.benchmarks.Measured.Case;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -23,6 +25,9 @@ import org.openjdk.jmh.runner.RunnerException;
 final class Report {
 
     private static final List<String> PARTS = List.of("burst", "sustained", "engines", "latency", "startup", "inserts");
+    private static final int BURST_ROUNDS = 6;
+    private static final int RATE_ROUNDS = 3;
+    private static final String BATCH = OURS + ", nextIds";
     private static final List<String> EVERYONE =
             Stream.concat(Stream.of(OURS, FLOOR), Subject.PEERS.stream()).toList();
 
@@ -61,33 +66,31 @@ final class Report {
     }
 
     private void burst() throws RunnerException {
-        Map<String, Measured> loops = Measured.run("burst", 12, EVERYONE);
-        Measured batch = of(Measured.run("batch", 12, List.of(OURS)), OURS);
+        List<Case> cases = new ArrayList<>(
+                List.of(new Case(BATCH, "batch", OURS), new Case("Floor, filling an array", "fillArray", FLOOR)));
+        cases.addAll(Case.each("burst", EVERYONE));
+        Map<String, Measured> rows = Measured.run(cases, 12, BURST_ROUNDS);
         Table table = new Table("1,000,000 IDs after a rest", "Generator", "Time, ms", "Ends ahead of the clock, ms");
-        Map<String, Measured> rows = new LinkedHashMap<>(Map.of(OURS + ", nextIds", batch));
-        rows.put("Floor, filling an array", of(Measured.run("fillArray", 12, List.of(FLOOR)), FLOOR));
-        rows.putAll(loops);
         rows.forEach((name, result) -> {
             table.row(name, result.spread(), result.leadText());
             bars.put(name, result.score());
         });
         tables.append(table);
 
-        double ours = of(loops, OURS).score();
+        double ours = of(rows, OURS).score();
         String fastest = Collections.min(
-                Subject.PEERS,
-                Comparator.comparingDouble(peer -> of(loops, peer).score()));
-        atLeast("Burst, times the floor's speed", 0.9, of(loops, FLOOR).score() / ours);
-        atLeast("Burst, times CosId's speed", 5, of(loops, COSID).score() / ours);
-        atLeast("Burst, times Hutool's speed", 5, of(loops, Subject.HUTOOL).score() / ours);
+                Subject.PEERS, Comparator.comparingDouble(peer -> of(rows, peer).score()));
+        atLeast("Burst, times the floor's speed", 0.9, of(rows, FLOOR).score() / ours);
+        atLeast("Burst, times CosId's speed", 5, of(rows, COSID).score() / ours);
+        atLeast("Burst, times Hutool's speed", 5, of(rows, Subject.HUTOOL).score() / ours);
         atLeast(
                 "Batch, times the fastest peer's loop (" + fastest + ")",
                 15,
-                of(loops, fastest).score() / batch.score());
+                of(rows, fastest).score() / of(rows, BATCH).score());
     }
 
     private void sustained() throws RunnerException {
-        Map<String, Measured> results = Measured.run("oneThread", 12, EVERYONE);
+        Map<String, Measured> results = Measured.run(Case.each("oneThread", EVERYONE), 12, RATE_ROUNDS);
         Table table = new Table(
                 "Sustained, default layout, one thread",
                 "Generator",
@@ -110,8 +113,8 @@ final class Report {
 
     private void engines() throws RunnerException {
         List<String> engines = List.of(OURS, Subject.ON_ETCD, Subject.ON_JDBC, FLOOR, COSID, Subject.TSID_NAME);
-        Map<String, Measured> one = Measured.run("oneThread", 20, engines);
-        Map<String, Measured> eight = Measured.run("eightThreads", 20, engines);
+        Map<String, Measured> one = Measured.run(Case.each("oneThread", engines), 20, RATE_ROUNDS);
+        Map<String, Measured> eight = Measured.run(Case.each("eightThreads", engines), 20, RATE_ROUNDS);
         Table table = new Table(
                 "Engines, 20 sequence bits, million IDs a second",
                 "Generator",

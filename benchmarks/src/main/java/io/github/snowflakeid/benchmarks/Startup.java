@@ -17,7 +17,7 @@ import org.springframework.context.ConfigurableApplicationContext;
  */
 final class Startup {
 
-    private static final int ROUNDS = 25;
+    private static final int ROUNDS = 60;
     private static final Pattern BOOT = Pattern.compile(
             ".*[/\\\\](classes|(spring-(boot|boot-autoconfigure|context|aop|beans|expression|core|jcl)"
                     + "|logback-\\w+|log4j-[\\w-]+|slf4j-api|jul-to-slf4j|snakeyaml|jakarta.annotation-api|micrometer-(observation|commons))-\\d.*)");
