@@ -144,9 +144,9 @@ final class Report {
     private void startup() throws IOException, InterruptedException {
         Table table = new Table("Start-up of an empty application", "Case", "Time, ms");
         Startup.measure().forEach((name, millis) -> {
-            table.row(name, format("%,.0f", millis));
-            if (name.startsWith("Added") && !name.contains("excluded")) {
-                atMost("Start-up, ms " + name.toLowerCase(Locale.ROOT), 50, millis);
+            table.row(name, format("%,.0f ± %.0f", millis.getMean(), millis.getMeanErrorAt(0.95)));
+            if (name.equals(Startup.STATIC) || name.equals(Startup.HOSTNAME)) {
+                atMost("Start-up, ms " + name.toLowerCase(Locale.ROOT), 50, millis.getMean());
             }
         });
         tables.append(table);

@@ -3,21 +3,26 @@ package io.github.snowflakeid.benchmarks;
 import java.io.File;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.openjdk.jmh.util.ListStatistics;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /**
- * What the starter adds to the start of an empty Boot application, over rounds of new JVMs. Noise only ever adds time, and
- * more of it than the starter does, so each case counts with its 10th percentile.
+ * What the starter adds to the start of an empty Boot application, over rounds of new JVMs. A start varies by more than
+ * the starter adds, so each is compared with the bare start of its own round, and the result carries its error.
  */
 final class Startup {
 
-    private static final int ROUNDS = 60;
+    static final String STATIC = "Added with static";
+    static final String HOSTNAME = "Added with hostname";
+
+    private static final int ROUNDS = 100;
     private static final Pattern BOOT = Pattern.compile(
             ".*[/\\\\](classes|(spring-(boot|boot-autoconfigure|context|aop|beans|expression|core|jcl)"
                     + "|logback-\\w+|log4j-[\\w-]+|slf4j-api|jul-to-slf4j|snakeyaml|jakarta.annotation-api|micrometer-(observation|commons))-\\d.*)");
@@ -26,24 +31,32 @@ final class Startup {
 
     private Startup() {}
 
-    /** Milliseconds added, by the name of the case. */
-    static Map<String, Double> measure() throws IOException, InterruptedException {
+    private record Case(String name, Predicate<String> jars, String strategy) {}
+
+    /** Milliseconds by the name of the case: the whole start for the first, and what they add for the others. */
+    static Map<String, ListStatistics> measure() throws IOException, InterruptedException {
         Predicate<String> boot = BOOT.asMatchPredicate();
+        Predicate<String> jetcd = JETCD.asMatchPredicate();
         Predicate<String> ours = boot.or(jar -> jar.contains("snowflake-spring-boot-autoconfigure"));
-        Predicate<String> all = ours.or(JETCD.asMatchPredicate());
-        double[][] millis = new double[4][ROUNDS];
+        List<Case> cases = List.of(
+                new Case("Without the starter", boot, "static"),
+                new Case(STATIC, ours.or(jetcd), "static"),
+                new Case(HOSTNAME, ours.or(jetcd), "hostname"),
+                new Case("Added with static, jetcd excluded", ours, "static"),
+                new Case("Added by jetcd's jars, with no starter", boot.or(jetcd), "static"));
+        Map<String, ListStatistics> results = new LinkedHashMap<>();
         System.err.println("Running start-up");
         for (int round = 0; round < ROUNDS; round++) {
-            millis[0][round] = time(boot, "static");
-            millis[1][round] = time(all, "static");
-            millis[2][round] = time(all, "hostname");
-            millis[3][round] = time(ours, "static");
+            double[] millis = new double[cases.size()];
+            for (int turn = 0; turn < millis.length; turn++) {
+                int i = (round + turn) % millis.length;
+                millis[i] = time(cases.get(i).jars(), cases.get(i).strategy());
+            }
+            for (int i = 0; i < millis.length; i++) {
+                results.computeIfAbsent(cases.get(i).name(), name -> new ListStatistics())
+                        .addValue(i == 0 ? millis[0] : millis[i] - millis[0]);
+            }
         }
-        double bare = Table.percentile(millis[0], 10);
-        Map<String, Double> results = new LinkedHashMap<>(Map.of("Without the starter", bare));
-        results.put("Added with static", Table.percentile(millis[1], 10) - bare);
-        results.put("Added with hostname", Table.percentile(millis[2], 10) - bare);
-        results.put("Added with static, jetcd excluded", Table.percentile(millis[3], 10) - bare);
         return results;
     }
 
