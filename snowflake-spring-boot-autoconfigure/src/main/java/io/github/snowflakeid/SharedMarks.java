@@ -49,8 +49,13 @@ final class SharedMarks {
     /** A node, the mark that our token replaced, the one that we last wrote or read, and the highest we may have written. */
     private record Claim(int node, long floor, Mark mark, long ceiling) {
 
-        Claim with(Mark current, long written) {
-            return new Claim(node, floor, current, Math.max(ceiling, written));
+        Claim with(Mark current) {
+            return new Claim(node, floor, current, ceiling);
+        }
+
+        /** This claim while a write is under way: if the write throws, it may land all the same. */
+        Claim writing(Mark raised) {
+            return new Claim(node, floor, mark, Math.max(ceiling, raised.until()));
         }
 
         String key() {
@@ -62,7 +67,7 @@ final class SharedMarks {
         Claim asStored(@Nullable String text) {
             Mark stored = text == null ? null : Mark.parse(text);
             return stored != null && stored.token().equals(mark.token()) && stored.until() <= ceiling
-                    ? with(stored, 0)
+                    ? with(stored)
                     : null;
         }
     }
@@ -112,8 +117,8 @@ final class SharedMarks {
         if (untilExtension(ours) <= 0 || ours.mark().until() < promised) {
             Mark raised = new Mark(Math.max(target(0), promised), ours.mark().token(), false);
             if (raised.until() > ours.mark().until()) {
-                // If the write throws, it may land all the same.
-                claim = ours.with(ours.mark(), raised.until());
+                Claim writing = ours.writing(raised);
+                claim = writing;
                 if (!store.compareAndSet(
                         settings.namespace(), ours.key(), ours.mark().text(), raised.text())) {
                     claim = ours;
@@ -122,7 +127,7 @@ final class SharedMarks {
                     }
                     return 0;
                 }
-                kept = ours.with(raised, raised.until());
+                kept = writing.with(raised);
             }
         }
         confirm(kept);
