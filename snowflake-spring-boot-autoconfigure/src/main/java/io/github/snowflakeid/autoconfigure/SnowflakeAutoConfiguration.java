@@ -36,12 +36,14 @@ public final class SnowflakeAutoConfiguration {
     static final String GENERATOR = "snowflakeIdGenerator";
 
     private final Environment environment;
+    private final SettingsReader settings;
     private final SnowflakeProperties properties;
 
     SnowflakeAutoConfiguration(ConfigurableEnvironment environment) {
         NearMisses.check(environment);
         this.environment = environment;
-        properties = new SettingsReader(environment).read();
+        settings = new SettingsReader(environment);
+        properties = settings.read();
     }
 
     @Bean
@@ -53,7 +55,7 @@ public final class SnowflakeAutoConfiguration {
     @Bean(StrategyChoice.BEAN_NAME)
     @ConditionalOnMissingBean(IdGenerator.class)
     StrategyChoice snowflakeStrategyChoice(ConfigurableListableBeanFactory beans) {
-        return StrategyChoice.make(properties, new SettingsReader(environment), beans);
+        return StrategyChoice.make(properties, settings, beans);
     }
 
     @Bean(GENERATOR)
