@@ -94,7 +94,7 @@ final class Issuer {
     }
 
     long[] nextIds(int count) {
-        long[] ids = newBatch(count, (10_000L << layout.sequenceBits()) / layout.tickMillis());
+        long[] ids = newBatch(count, (10_000L << layout.sequenceBits()) / tickMillis);
         for (int filled = 0; filled < count; ) {
             long first = take(count - filled);
             int end = filled + runLength(first, count - filled);
@@ -146,7 +146,7 @@ final class Issuer {
             if (excused > 0) {
                 lead.countStep(word, now);
             }
-            long early = layout.startOf(tick) - now - excused - settings.maxBorrow();
+            long early = layout.startOf(tick) - now - excused - maxBorrow;
 
             Refusal obstacle;
             if (excused > settings.maxRollback()) {
@@ -203,11 +203,11 @@ final class Issuer {
     }
 
     private void awaitTick(long now, long early, long waited) {
-        if (waited > STALL_MILLIS + layout.tickMillis()) {
+        if (waited > STALL_MILLIS + tickMillis) {
             throw refuse(Refusal.CLOCK_STALLED, Refusal.clockStalled(now, waited));
         }
         // Oversleeping within the borrowed lead costs no rate, and saves most wake-ups.
-        park(early - 1 + Math.min(settings.maxBorrow() / 8, 8));
+        park(early - 1 + Math.min(maxBorrow / 8, 8));
     }
 
     private void awaitWindow(long tick, int wanted, Window spent, long waited) {
