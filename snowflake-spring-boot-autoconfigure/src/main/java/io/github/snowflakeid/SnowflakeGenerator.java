@@ -1,5 +1,6 @@
 package io.github.snowflakeid;
 
+import io.github.snowflakeid.internal.Defaults;
 import io.github.snowflakeid.internal.Layouts;
 import io.github.snowflakeid.internal.SettingException;
 import java.nio.file.Path;
@@ -70,16 +71,16 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
         private IdLayout layout = IdLayout.TWITTER;
         private @Nullable WorkerIdStrategy strategy;
         private @Nullable Integer datacenterId;
-        private int minWorkerId;
+        private int minWorkerId = Defaults.MIN_WORKER_ID;
         private @Nullable Integer maxWorkerId;
         private InstantSource clock = InstantSource.system();
-        private Duration maxBorrow = Duration.ofMillis(250);
-        private Duration maxRollback = Duration.ofSeconds(10);
-        private Duration maxWait = Duration.ofSeconds(1);
+        private Duration maxBorrow = Duration.ofMillis(Defaults.MAX_BORROW_MILLIS);
+        private Duration maxRollback = Duration.ofSeconds(Defaults.MAX_ROLLBACK_SECONDS);
+        private Duration maxWait = Duration.ofSeconds(Defaults.MAX_WAIT_SECONDS);
         private @Nullable Duration reserveAhead;
-        private Duration acquireTimeout = Duration.ofSeconds(30);
-        private boolean randomSequenceStart = true;
-        private String namespace = "default";
+        private Duration acquireTimeout = Duration.ofSeconds(Defaults.ACQUIRE_TIMEOUT_SECONDS);
+        private boolean randomSequenceStart = Defaults.RANDOM_SEQUENCE_START;
+        private String namespace = Defaults.NAMESPACE;
         private @Nullable Path stateDirectory;
         private boolean isDefaultDirectory;
 
