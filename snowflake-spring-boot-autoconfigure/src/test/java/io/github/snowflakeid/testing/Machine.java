@@ -8,6 +8,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -82,11 +83,15 @@ public final class Machine {
 
     /** Runs a command that must succeed, and returns its output. */
     public static String run(List<String> command) {
+        return run(command, Duration.ofSeconds(90));
+    }
+
+    public static String run(List<String> command, Duration limit) {
         return unchecked(() -> {
             Path log = Files.createTempFile("command", ".log");
             Process process = start(command, log);
             try {
-                boolean ended = process.waitFor(90, TimeUnit.SECONDS);
+                boolean ended = process.waitFor(limit.toSeconds(), TimeUnit.SECONDS);
                 String output = Files.readString(log);
                 assertThat(ended && process.exitValue() == 0)
                         .as("%s: %s", command, output)
