@@ -2,6 +2,7 @@ package io.github.snowflakeid.autoconfigure;
 
 import io.github.snowflakeid.IdGenerator;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Set;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.ApplicationListener;
@@ -26,10 +27,7 @@ final class CloseLast implements ApplicationListener<ContextClosedEvent> {
             return;
         }
         String[] generators = beans.getBeanNamesForType(IdGenerator.class, false, false);
-        Set<String> needed = new HashSet<>();
-        for (String generator : generators) {
-            collect(generator, needed);
-        }
+        Set<String> needed = withDependencies(beans, generators);
         String[] created = beans.getSingletonNames();
         // Newest first, the order in which they would be destroyed anyway.
         for (int i = created.length - 1; i >= 0; i--) {
@@ -47,20 +45,19 @@ final class CloseLast implements ApplicationListener<ContextClosedEvent> {
         return false;
     }
 
-    /** Keeps a bean that the strategy looked up, and so never declared, open until the worker ID is released. */
-    static <T> T keepOpen(ConfigurableListableBeanFactory beans, Class<T> type, T bean) {
-        for (String name : beans.getBeanNamesForType(type, false, false)) {
-            if (beans.containsSingleton(name) && beans.getBean(name) == bean) {
-                beans.registerDependentBean(name, StrategyChoice.BEAN_NAME);
-            }
-        }
-        return bean;
+    /** The named beans and all that they need, each after its own dependencies. */
+    static Set<String> withDependencies(ConfigurableListableBeanFactory beans, String... names) {
+        Set<String> ordered = new LinkedHashSet<>();
+        collect(beans, names, new HashSet<>(), ordered);
+        return ordered;
     }
 
-    private void collect(String name, Set<String> needed) {
-        if (needed.add(name)) {
-            for (String dependency : beans.getDependenciesForBean(name)) {
-                collect(dependency, needed);
+    private static void collect(
+            ConfigurableListableBeanFactory beans, String[] names, Set<String> seen, Set<String> ordered) {
+        for (String name : names) {
+            if (seen.add(name)) {
+                collect(beans, beans.getDependenciesForBean(name), seen, ordered);
+                ordered.add(name);
             }
         }
     }

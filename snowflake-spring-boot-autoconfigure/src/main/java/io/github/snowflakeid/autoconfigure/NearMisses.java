@@ -1,12 +1,12 @@
 package io.github.snowflakeid.autoconfigure;
 
+import io.github.snowflakeid.autoconfigure.internal.KnownKey;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,104 +21,82 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
  */
 final class NearMisses {
 
-    private static final String PREFIX = "snowflake.";
-
-    static final List<String> KEYS =
-            List.of(("enabled strategy worker-id datacenter-id hostname min-worker-id max-worker-id"
-                            + " namespace state-directory reserve-ahead acquire-timeout random-sequence-start layout.preset"
-                            + " layout.epoch layout.tick layout.timestamp-bits layout.datacenter-bits layout.worker-bits"
-                            + " layout.sequence-bits clock.max-borrow clock.max-rollback clock.max-wait etcd.endpoints etcd.prefix"
-                            + " etcd.lease-ttl etcd.request-timeout etcd.username etcd.password etcd.ssl.bundle jdbc.table-name"
-                            + " jdbc.initialize-schema")
-                    .split(" "));
-
-    /** Groups in which every key is ours. The warehouse has {@code snowflake.jdbc.url}. */
-    private static final List<String> CLOSED_GROUPS = List.of("layout.", "clock.", "etcd.");
-
-    /** Last words that mean something else without their group. */
-    private static final Set<String> COMMON_WORDS =
-            Set.of("username", "password", "prefix", "requesttimeout", "bundle", "tablename");
-
-    /** What other generators call our keys. */
-    private static final Map<String, String> ALIASES = Map.of(
-            "machineid",
-            "worker-id",
-            "nodeid",
-            "worker-id",
-            "worker",
-            "worker-id",
-            "twepoch",
-            "layout.epoch",
-            "layout",
-            "layout.preset",
-            "etcd",
-            "etcd.endpoints",
-            "etcdurl",
-            "etcd.endpoints",
-            "etcdhost",
-            "etcd.endpoints",
-            "jdbctable",
-            "jdbc.table-name");
+    /** Keys of the warehouse that are a slip away from one of ours. */
+    private static final Set<String> WAREHOUSE_KEYS = Set.of("endpoint");
 
     private NearMisses() {}
 
-    static void check(ConfigurableEnvironment environment) {
+    static void check(ConfigurableEnvironment environment, List<KnownKey> known) {
         for (PropertySource<?> source : environment.getPropertySources()) {
             // Kubernetes invents variables such as SNOWFLAKE_ETCD_PORT.
             if (source instanceof EnumerablePropertySource<?> listed
                     && !(source instanceof SystemEnvironmentPropertySource)) {
                 for (String name : listed.getPropertyNames()) {
-                    int at = name.toLowerCase(Locale.ROOT).indexOf(PREFIX);
+                    int at = name.toLowerCase(Locale.ROOT).indexOf(KnownKey.PREFIX);
                     // The first key of a file may follow a byte order mark.
-                    if (at >= 0 && at <= 3 && name.substring(0, at).chars().allMatch(c -> c > 127)) {
-                        check(name.substring(at + PREFIX.length()), source, name);
+                    if (at >= 0
+                            && at <= 3
+                            && name.substring(0, at).chars().allMatch(c -> c > 127)
+                            && !String.valueOf(source.getProperty(name)).isBlank()) {
+                        check(name.substring(at + KnownKey.PREFIX.length()), source, known);
                     }
                 }
             }
         }
     }
 
-    private static void check(String key, PropertySource<?> source, String name) {
-        String meant = String.valueOf(source.getProperty(name)).isBlank() ? null : meant(key);
+    private static void check(String key, PropertySource<?> source, List<KnownKey> known) {
+        String meant = meant(key.substring(0, Math.min(key.length(), 100)), known);
         if (meant != null) {
             // The value stays out of the message: a misspelt key may hold a password.
             throw new SettingException(
-                    Messages.quote(PREFIX + key) + " (in " + source.getName()
+                    Messages.quote(KnownKey.PREFIX + key) + " (in " + source.getName()
                             + ") is not a setting, and would be ignored.",
-                    "Did you mean " + PREFIX + meant + "? Otherwise remove it.");
+                    "Did you mean " + KnownKey.PREFIX + meant + "? Otherwise remove it.");
         }
     }
 
     /** The key to suggest, or null if this one is ours or unrelated. */
-    static @Nullable String meant(String typed) {
-        String key = relaxed(typed.substring(0, Math.min(typed.length(), 100)));
-        if (KEYS.contains(typed)
-                || KEYS.stream().anyMatch(ours -> relaxed(ours).equals(key))
-                || key.matches("etcd\\.endpoints(\\[[0-9]+]|\\.[0-9]+)")) {
+    private static @Nullable String meant(String typed, List<KnownKey> known) {
+        List<KnownKey> keys = known.stream().map(ours -> ours.forEntryOf(typed)).toList();
+        String key = relaxed(typed).replace('[', '.').replace("]", "");
+        String withoutIndex = key.replaceFirst("\\.[0-9]+$", "");
+        if (WAREHOUSE_KEYS.contains(key)
+                || keys.stream().anyMatch(ours -> relaxed(ours.name()).equals(ours.list() ? withoutIndex : key))) {
             return null;
         }
-        String letters = key.replaceAll("\\[.*|\\.", "");
-        if (ALIASES.containsKey(letters)) {
-            return ALIASES.get(letters);
+        String letters = letters(typed);
+        for (KnownKey ours : keys) {
+            if (ours.mistakenAs().stream().map(NearMisses::letters).anyMatch(letters::equals)) {
+                return ours.name();
+            }
         }
-        String group =
-                CLOSED_GROUPS.stream().filter(key::startsWith).findFirst().orElse("");
-        String word = group.isEmpty() ? letters : letters.substring(group.length() - 1);
-        String nearest = Collections.min(KEYS, Comparator.comparingInt(ours -> distanceTo(ours, letters, word)));
+        List<KnownKey> group = keys.stream()
+                .filter(ours -> !ours.closedGroup().isEmpty() && key.startsWith(relaxed(ours.closedGroup())))
+                .toList();
+        String word = group.isEmpty()
+                ? letters
+                : letters.substring(Math.min(
+                        letters.length(), letters(group.get(0).closedGroup()).length()));
+        KnownKey nearest = Collections.min(keys, Comparator.comparingInt(ours -> distanceTo(ours, letters, word)));
         if (distanceTo(nearest, letters, word) <= (letters.length() < 8 ? 1 : 2)) {
-            return nearest;
+            return nearest.name();
         }
-        return KEYS.stream()
-                .filter(ours -> !group.isEmpty() && ours.startsWith(group))
+        return group.stream()
+                .map(KnownKey::name)
                 .min(Comparator.comparingInt(ours -> edits(key, relaxed(ours))))
                 .orElse(null);
     }
 
     /** Measures to the whole key, and to its last word for a key that lacks its group or has the wrong one. */
-    private static int distanceTo(String ours, String letters, String word) {
-        String ourWord = relaxed(ours.substring(ours.lastIndexOf('.') + 1));
-        int whole = edits(letters, relaxed(ours).replace(".", ""));
-        return COMMON_WORDS.contains(ourWord) ? whole : Math.min(whole, edits(word, ourWord));
+    private static int distanceTo(KnownKey ours, String letters, String word) {
+        String ourWord = relaxed(ours.name().substring(ours.name().lastIndexOf('.') + 1));
+        int whole = edits(letters, letters(ours.name()));
+        return ours.commonWord() ? whole : Math.min(whole, edits(word, ourWord));
+    }
+
+    private static String letters(String key) {
+        return relaxed(key).replaceAll("\\[.*|\\.", "");
     }
 
     private static String relaxed(String key) {

@@ -1,5 +1,7 @@
 package io.github.snowflakeid.autoconfigure;
 
+import io.github.snowflakeid.autoconfigure.internal.TypedValues;
+import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.core.type.AnnotatedTypeMetadata;
@@ -9,6 +11,7 @@ final class OnEnabledCondition implements Condition {
 
     @Override
     public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-        return new SettingsReader(context.getEnvironment()).isEnabled();
+        return TypedValues.bind(
+                context.getEnvironment(), "enabled", Bindable.of(Boolean.class), SnowflakeProperties.ENABLED);
     }
 }

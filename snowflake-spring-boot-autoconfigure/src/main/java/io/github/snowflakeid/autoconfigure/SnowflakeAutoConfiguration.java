@@ -3,66 +3,81 @@ package io.github.snowflakeid.autoconfigure;
 import io.github.snowflakeid.GeneratorStatus;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.internal.KnownKey;
+import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
+import io.github.snowflakeid.autoconfigure.internal.Stores;
+import io.github.snowflakeid.autoconfigure.internal.TypedValues;
 import io.github.snowflakeid.internal.SettingException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.LazyInitializationExcludeFilter;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.core.env.Environment;
 
 /** Provides an {@link IdGenerator} and its {@link IdLayout} from {@code snowflake.*}, unless the application has its own. */
 @AutoConfiguration(beforeName = "com.baomidou.mybatisplus.autoconfigure.IdentifierGeneratorAutoConfiguration")
 @ImportRuntimeHints(SnowflakeRuntimeHints.class)
 @Conditional(OnEnabledCondition.class)
-@Import({
-    EtcdOffer.class,
-    JdbcOffer.class,
-    HibernateConfiguration.class,
-    DataJdbcConfiguration.class,
-    MybatisPlusConfiguration.class
-})
+@EnableConfigurationProperties({SnowflakeProperties.class, StaticProperties.class})
+@Import(Integrations.class)
 public final class SnowflakeAutoConfiguration {
 
-    static final String GENERATOR = "snowflakeIdGenerator";
+    private static final String GENERATOR = "snowflakeIdGenerator";
+    private static final String RENAMED_GENERATOR = "io.github.snowflakeid.generator";
 
-    private final Environment environment;
-    private final SettingsReader settings;
+    private final ConfigurableEnvironment environment;
+    private final ConfigurableListableBeanFactory beans;
     private final SnowflakeProperties properties;
 
-    SnowflakeAutoConfiguration(ConfigurableEnvironment environment) {
-        NearMisses.check(environment);
+    SnowflakeAutoConfiguration(
+            ConfigurableEnvironment environment,
+            ConfigurableListableBeanFactory beans,
+            SnowflakeProperties properties) {
+        NearMisses.check(environment, KnownKey.allIn(beans));
         this.environment = environment;
-        settings = new SettingsReader(environment);
-        properties = settings.read();
+        this.beans = beans;
+        this.properties = properties;
+    }
+
+    @Bean
+    static ConfigurationPropertiesBindHandlerAdvisor snowflakeTypedValues() {
+        return TypedValues::new;
     }
 
     @Bean
     @ConditionalOnMissingBean
     IdLayout snowflakeIdLayout() {
-        return LayoutSettings.toLayout(properties);
+        return properties.toLayout();
     }
 
-    @Bean(StrategyChoice.BEAN_NAME)
-    @ConditionalOnMissingBean(IdGenerator.class)
-    StrategyChoice snowflakeStrategyChoice(ConfigurableListableBeanFactory beans) {
-        return StrategyChoice.make(properties, settings, beans);
+    @Bean(Stores.BEAN_NAME)
+    Stores snowflakeMarkStores(List<StoreFactory> factories) {
+        return new Stores(factories);
     }
 
     @Bean(GENERATOR)
-    @ConditionalOnMissingBean(IdGenerator.class)
+    @ConditionalOnMissingBean(value = IdGenerator.class, name = GENERATOR)
     SnowflakeGenerator snowflakeIdGenerator(
-            IdLayout layout, StrategyChoice choice, ObjectProvider<SnowflakeGeneratorCustomizer> customizers) {
-        SnowflakeGenerator.Builder builder = builder(properties).layout(layout).strategy(choice.strategy());
+            IdLayout layout, Stores stores, ObjectProvider<SnowflakeGeneratorCustomizer> customizers) {
+        StrategyChoice choice = StrategyChoice.make(properties, stores, beans);
+        SnowflakeGenerator.Builder builder =
+                properties.toBuilder().layout(layout).strategy(choice.strategy());
+        setStateDirectory(builder, choice.strategy() instanceof MarkStore ? null : properties.stateDirectory());
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
         SnowflakeGenerator generator = builder.build();
         announce(generator, choice);
@@ -72,10 +87,21 @@ public final class SnowflakeAutoConfiguration {
                             "A customizer or a datacenter ID changed the generator's layout, so the IdLayout bean misreads its IDs."
                                     + " Define an IdLayout bean with this layout: " + generator.layout());
         }
-        if (properties.strategy() == null && choice.name().equals("hostname")) {
-            StrategyChoice.warnOfDefault(properties, generator.layout(), environment);
+        if (choice.name().equals(StrategyChoice.STATIC)) {
+            CollisionWarnings.warnIfRandom(generator.layout(), environment);
+        } else if (properties.strategy() == null && choice.name().equals(StrategyChoice.HOSTNAME)) {
+            CollisionWarnings.warnOfDefault(properties, generator.layout(), environment);
         }
         return generator;
+    }
+
+    /** Many applications have a class of their own called {@code SnowflakeIdGenerator}, whose bean takes our name. */
+    @Bean(RENAMED_GENERATOR)
+    @ConditionalOnBean(name = GENERATOR)
+    @ConditionalOnMissingBean(IdGenerator.class)
+    SnowflakeGenerator renamedSnowflakeIdGenerator(
+            IdLayout layout, Stores stores, ObjectProvider<SnowflakeGeneratorCustomizer> customizers) {
+        return snowflakeIdGenerator(layout, stores, customizers);
     }
 
     @Bean
@@ -83,33 +109,26 @@ public final class SnowflakeAutoConfiguration {
         return new CloseLast(beans);
     }
 
+    @Bean
+    static RestartForRelease snowflakeRestartForRelease(ConfigurableListableBeanFactory beans) {
+        return new RestartForRelease(beans);
+    }
+
     /** With lazy initialisation, a bad setting must still stop start-up. */
     @Bean
     static LazyInitializationExcludeFilter snowflakeEagerGenerator() {
-        return (name, definition, type) -> name.equals(GENERATOR) || type == CloseLast.class;
+        return (name, definition, type) -> name.equals(RENAMED_GENERATOR)
+                || (name.equals(GENERATOR) && IdGenerator.class.isAssignableFrom(type))
+                || type == CloseLast.class;
     }
 
-    private static SnowflakeGenerator.Builder builder(SnowflakeProperties properties) {
-        SnowflakeGenerator.Builder builder = SnowflakeGenerator.builder()
-                .namespace(properties.namespace())
-                .minWorkerId(properties.minWorkerId())
-                .acquireTimeout(properties.acquireTimeout())
-                .randomSequenceStart(properties.randomSequenceStart())
-                .maxBorrow(properties.clock().maxBorrow())
-                .maxRollback(properties.clock().maxRollback())
-                .maxWait(properties.clock().maxWait());
-        if (properties.datacenterId() != null) {
-            builder.datacenterId(properties.datacenterId());
+    private static void setStateDirectory(SnowflakeGenerator.Builder builder, @Nullable String directory) {
+        if (directory == null) {
+            builder.defaultStateDirectory();
+            return;
         }
-        if (properties.maxWorkerId() != null) {
-            builder.maxWorkerId(properties.maxWorkerId());
-        }
-        if (properties.reserveAhead() != null) {
-            builder.reserveAhead(properties.reserveAhead());
-        }
-        String directory = properties.stateDirectory();
         try {
-            return directory == null ? builder.defaultStateDirectory() : builder.stateDirectory(Path.of(directory));
+            builder.stateDirectory(Path.of(TypedValues.resolved("state-directory", directory)));
         } catch (InvalidPathException e) {
             throw new SettingException("state-directory", e.getInput(), "not a path.", "Give a directory's path.");
         }

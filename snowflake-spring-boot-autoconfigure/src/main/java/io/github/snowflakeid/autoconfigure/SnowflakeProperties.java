@@ -1,24 +1,31 @@
 package io.github.snowflakeid.autoconfigure;
 
+import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.internal.OwnProperties;
+import io.github.snowflakeid.autoconfigure.internal.Setting;
+import io.github.snowflakeid.autoconfigure.internal.SharedPrefix;
+import io.github.snowflakeid.internal.Defaults;
+import io.github.snowflakeid.internal.Layouts;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.PropertyMapper;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
 
 /**
- * The {@code snowflake.*} properties, as {@link SettingsReader} reads them. The annotations are for the IDE metadata.
+ * The {@code snowflake.*} properties that do not belong to one strategy.
  *
  * @param enabled Whether to configure an ID generator and its integrations.
  * @param strategy Where the worker ID comes from. If unset: a WorkerIdStrategy bean, else static if worker-id is set,
  *     else etcd if etcd.endpoints is set, else hostname.
- * @param workerId Worker ID of the static strategy. Every host needs its own.
  * @param datacenterId Datacenter ID. On the default layout, setting it splits the 10 worker bits 5+5.
  * @param hostname Name that the hostname strategy hashes. Defaults to the operating system's host name.
- * @param minWorkerId Lowest worker ID that the hostname, etcd and jdbc strategies may choose.
- * @param maxWorkerId Highest worker ID that the hostname, etcd and jdbc strategies may choose. Defaults to the
+ * @param minWorkerId Lowest worker ID that the hostname strategy or a shared store may choose.
+ * @param maxWorkerId Highest worker ID that the hostname strategy or a shared store may choose. Defaults to the
  *     layout's highest.
  * @param namespace Name under which marks are kept. Applications whose IDs must not collide share one.
  * @param stateDirectory Directory for the marks of the static and hostname strategies. Defaults to a private folder
@@ -30,24 +37,52 @@ import org.springframework.boot.convert.DurationUnit;
  *     shards at low traffic.
  */
 @ConfigurationProperties("snowflake")
+@SharedPrefix
 record SnowflakeProperties(
-        @DefaultValue("true") Boolean enabled,
+        @DefaultValue("" + SnowflakeProperties.ENABLED) Boolean enabled,
         @Nullable String strategy,
-        @Nullable Integer workerId,
         @Nullable Integer datacenterId,
         @Nullable String hostname,
-        @DefaultValue("0") Integer minWorkerId,
+        @DefaultValue("" + Defaults.MIN_WORKER_ID) Integer minWorkerId,
         @Nullable Integer maxWorkerId,
-        @DefaultValue("default") String namespace,
+        @DefaultValue(Defaults.NAMESPACE) String namespace,
         @Nullable String stateDirectory,
         @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration reserveAhead,
 
-        @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("30s")
+        @DurationUnit(ChronoUnit.SECONDS) @DefaultValue(Defaults.ACQUIRE_TIMEOUT_SECONDS + "s")
         Duration acquireTimeout,
 
-        @DefaultValue("true") Boolean randomSequenceStart,
+        @DefaultValue("" + Defaults.RANDOM_SEQUENCE_START) Boolean randomSequenceStart,
         @DefaultValue Layout layout,
-        @DefaultValue Clock clock) {
+        @DefaultValue Clock clock)
+        implements OwnProperties {
+
+    static final boolean ENABLED = true;
+
+    IdLayout toLayout() {
+        return datacenterId == null ? layout.toLayout() : Layouts.withDatacenter(layout.toLayout());
+    }
+
+    /** A builder with these settings, except for the layout, the strategy and the state directory. */
+    SnowflakeGenerator.Builder toBuilder() {
+        SnowflakeGenerator.Builder builder = SnowflakeGenerator.builder()
+                .namespace(namespace)
+                .minWorkerId(minWorkerId)
+                .acquireTimeout(acquireTimeout)
+                .randomSequenceStart(randomSequenceStart)
+                .maxBorrow(clock.maxBorrow())
+                .maxRollback(clock.maxRollback())
+                .maxWait(clock.maxWait());
+        ifSet(datacenterId).to(builder::datacenterId);
+        ifSet(maxWorkerId).to(builder::maxWorkerId);
+        ifSet(reserveAhead).to(builder::reserveAhead);
+        return builder;
+    }
+
+    /** Boot 3 maps a null unless it is told not to, and Boot 4 has removed {@code whenNonNull}. */
+    private static <T> PropertyMapper.Source<T> ifSet(@Nullable T value) {
+        return PropertyMapper.get().from(value).when(Objects::nonNull);
+    }
 
     /**
      * The shape of an ID.
@@ -61,13 +96,45 @@ record SnowflakeProperties(
      * @param sequenceBits Width of the sequence.
      */
     record Layout(
-            @DefaultValue("twitter") String preset,
-            @Nullable String epoch,
+            @Setting(mistakenAs = "layout") @DefaultValue("twitter")
+            Preset preset,
+
+            @Setting(mistakenAs = "twepoch") @Nullable String epoch,
             @Nullable Duration tick,
             @Nullable Integer timestampBits,
             @Nullable Integer datacenterBits,
             @Nullable Integer workerBits,
-            @Nullable Integer sequenceBits) {}
+            @Nullable Integer sequenceBits) {
+
+        IdLayout toLayout() {
+            IdLayout.Builder builder = preset.layout().toBuilder();
+            ifSet(epoch).to(text -> builder.epoch(Epochs.parse(text)));
+            ifSet(tick).to(builder::tick);
+            ifSet(timestampBits).to(builder::timestampBits);
+            ifSet(datacenterBits).to(builder::datacenterBits);
+            ifSet(workerBits).to(builder::workerBits);
+            ifSet(sequenceBits).to(builder::sequenceBits);
+            return builder.build();
+        }
+    }
+
+    enum Preset {
+        TWITTER,
+        DISCORD,
+        INSTAGRAM,
+        SONYFLAKE,
+        JAVASCRIPT;
+
+        IdLayout layout() {
+            return switch (this) {
+                case TWITTER -> IdLayout.TWITTER;
+                case DISCORD -> IdLayout.DISCORD;
+                case INSTAGRAM -> IdLayout.INSTAGRAM;
+                case SONYFLAKE -> IdLayout.SONYFLAKE;
+                case JAVASCRIPT -> IdLayout.JAVASCRIPT;
+            };
+        }
+    }
 
     /**
      * How far IDs may differ from the clock.
@@ -77,57 +144,10 @@ record SnowflakeProperties(
      * @param maxWait How long a call waits for a clock that is too far behind, or for a shared store.
      */
     record Clock(
-            @DefaultValue("250ms") Duration maxBorrow,
-            @DefaultValue("10s") Duration maxRollback,
-            @DefaultValue("1s") Duration maxWait) {}
+            @DefaultValue(Defaults.MAX_BORROW_MILLIS + "ms") Duration maxBorrow,
 
-    /**
-     * The etcd strategy.
-     *
-     * @param endpoints Members of the etcd cluster, each as host, host:port or a URL. https means TLS.
-     * @param prefix Start of every key in etcd.
-     * @param leaseTtl How long an owner outlives its last KeepAlive, which is sent every third of this.
-     * @param requestTimeout Deadline of each request to etcd.
-     * @param username User to log in to etcd as.
-     * @param password Password of the etcd user.
-     */
-    @ConfigurationProperties("snowflake.etcd")
-    record Etcd(
-            @DefaultValue List<String> endpoints,
-            @DefaultValue("/snowflake") String prefix,
+            @DefaultValue(Defaults.MAX_ROLLBACK_SECONDS + "s")
+            Duration maxRollback,
 
-            @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("10s")
-            Duration leaseTtl,
-
-            @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("2s")
-            Duration requestTimeout,
-
-            @Nullable String username,
-            @Nullable String password,
-            @DefaultValue Ssl ssl) {
-
-        @Override
-        public String toString() {
-            return "Etcd[prefix=" + prefix + "]";
-        }
-
-        /**
-         * TLS for etcd.
-         *
-         * @param bundle Name of the SSL bundle with the authorities to trust and, for mutual TLS, the client's
-         *     certificate.
-         */
-        record Ssl(@Nullable String bundle) {}
-    }
-
-    /**
-     * The jdbc strategy.
-     *
-     * @param tableName Table that holds the marks, with an optional schema prefix.
-     * @param initializeSchema When to create the table if it is missing.
-     */
-    @ConfigurationProperties("snowflake.jdbc")
-    record Jdbc(
-            @DefaultValue("snowflake_worker") String tableName,
-            @DefaultValue("embedded") String initializeSchema) {}
+            @DefaultValue(Defaults.MAX_WAIT_SECONDS + "s") Duration maxWait) {}
 }

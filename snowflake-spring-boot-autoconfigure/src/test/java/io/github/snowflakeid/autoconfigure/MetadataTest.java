@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.autoconfigure.internal.KnownKey;
+import io.github.snowflakeid.autoconfigure.internal.OwnProperties;
 import io.github.snowflakeid.persistence.internal.HibernateKeyCheck;
 import io.github.snowflakeid.persistence.internal.HibernateKeyGenerator;
 import io.github.snowflakeid.testing.Machine;
@@ -20,9 +24,10 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.core.env.Environment;
-import org.springframework.mock.env.MockEnvironment;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 class MetadataTest {
 
@@ -42,37 +47,51 @@ class MetadataTest {
     }
 
     @Test
-    void theReaderAgreesWithTheMetadataOnEveryKeyAndDefault() {
-        MockEnvironment environment = new MockEnvironment();
-        assertReadsAsBootBinds(environment);
+    void ourBindingAgreesWithBootsOnEveryKeyAndDefault() {
+        assertReadsAsBootBinds(runner());
 
+        ApplicationContextRunner runner = runner();
         int distinct = 1;
-        for (String key : NearMisses.KEYS) {
-            String value = switch (key) {
-                case "enabled", "random-sequence-start" -> "false";
+        for (String key : defaults().keySet()) {
+            String value = switch (key.substring("snowflake.".length())) {
+                case "enabled" -> "true";
+                case "random-sequence-start" -> "false";
                 case "strategy" -> "static";
+                case "layout.preset" -> "discord";
                 case "jdbc.initialize-schema" -> "never";
                 default -> "" + ++distinct;
             };
-            environment.setProperty("snowflake." + key, value);
+            runner = runner.withPropertyValues(key + "=" + value);
         }
-        assertReadsAsBootBinds(environment);
+        assertReadsAsBootBinds(runner);
     }
 
-    private static void assertReadsAsBootBinds(Environment environment) {
-        SettingsReader reader = new SettingsReader(environment);
-        Binder binder = Binder.get(environment);
+    private static void assertReadsAsBootBinds(ApplicationContextRunner runner) {
+        runner.run(context -> assertThat(
+                        context.getBeansOfType(OwnProperties.class).values())
+                .hasSizeGreaterThanOrEqualTo(4)
+                .allSatisfy(bean -> assertThat(bean)
+                        .isEqualTo(Binder.get(context.getEnvironment())
+                                .bindOrCreate(
+                                        bean.getClass()
+                                                .getAnnotation(ConfigurationProperties.class)
+                                                .value(),
+                                        bean.getClass()))));
+    }
 
-        assertThat(reader.read()).isEqualTo(binder.bindOrCreate("snowflake", SnowflakeProperties.class));
-        assertThat(reader.etcd()).isEqualTo(binder.bindOrCreate("snowflake.etcd", SnowflakeProperties.Etcd.class));
-        assertThat(reader.jdbc()).isEqualTo(binder.bindOrCreate("snowflake.jdbc", SnowflakeProperties.Jdbc.class));
+    /** With these beans of the application's, the settings are bound but need not make sense together. */
+    private static ApplicationContextRunner runner() {
+        return new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(SnowflakeAutoConfiguration.class))
+                .withBean(IdLayout.class, () -> IdLayout.TWITTER)
+                .withBean(IdGenerator.class, () -> () -> 1L);
     }
 
     @Test
     void nearMissesKnowEveryProperty() {
-        assertThat(NearMisses.KEYS)
-                .map(key -> "snowflake." + key)
-                .containsExactlyInAnyOrderElementsOf(defaults().keySet());
+        runner().run(context -> assertThat(KnownKey.allIn(context))
+                .map(key -> "snowflake." + key.name())
+                .containsExactlyInAnyOrderElementsOf(defaults().keySet()));
     }
 
     @Test

@@ -180,6 +180,8 @@ class SnowflakeAutoConfigurationTest {
                 "strategy=static                   | snowflake.worker-id is not set",
                 "strategy=etcd                     | snowflake.etcd.endpoints is not set",
                 "strategy=zookeeper                | snowflake.strategy is 'zookeeper'",
+                "strategy=dice                     | Use one of static, hostname, etcd, jdbc",
+                "layout.preset=x                   | Use one of twitter, discord, instagram, sonyflake, javascript.",
                 "worker-id=1 etcd.endpoints=a      | are both set",
                 "layout.sequence-bits=13           | add up to 64 bits",
                 "layout.epoch=2999-01-01           | snowflake.layout.epoch (2999-01-01",

@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,7 +25,8 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.core.io.ByteArrayResource;
-import org.springframework.mock.env.MockEnvironment;
+import org.springframework.test.util.ReflectionTestUtils;
+import org.springframework.util.ClassUtils;
 
 class TypedSettingsTest {
 
@@ -89,7 +92,7 @@ class TypedSettingsTest {
 
     @Test
     void bareNumbersHaveTheUnitThatPeopleMean() {
-        SettingsReader reader = reader(properties("""
+        PropertySource<?> source = properties("""
                 snowflake.reserve-ahead=60
                 snowflake.acquire-timeout=5\s
                 snowflake.etcd.lease-ttl=20
@@ -97,14 +100,14 @@ class TypedSettingsTest {
                 snowflake.clock.max-borrow=100
                 snowflake.clock.max-rollback=5s\s
                 snowflake.layout.tick=10
-                """));
+                """);
 
-        SnowflakeProperties read = reader.read();
+        SnowflakeProperties read = bound(source, SnowflakeProperties.class);
         assertThat(List.of(
                         read.reserveAhead(),
                         read.acquireTimeout(),
-                        reader.etcd().leaseTtl(),
-                        reader.etcd().requestTimeout(),
+                        (Duration) ReflectionTestUtils.getField(etcd(source), "leaseTtl"),
+                        (Duration) ReflectionTestUtils.getField(etcd(source), "requestTimeout"),
                         read.clock().maxBorrow(),
                         read.clock().maxRollback(),
                         read.layout().tick()))
@@ -115,13 +118,14 @@ class TypedSettingsTest {
     @ParameterizedTest
     @ValueSource(strings = {"'a:1, b'", "[a:1, b]", "['a:1 ', '${NO_SUCH_VARIABLE:}', b]"})
     void endpointsAreAListOrOneString(String endpoints) {
-        assertThat(reader(yaml("snowflake.etcd.endpoints: " + endpoints)).endpoints())
+        assertThat(etcd(yaml("snowflake.etcd.endpoints: " + endpoints)))
+                .extracting("endpoints", InstanceOfAssertFactories.LIST)
                 .containsExactly("a:1", "b");
     }
 
     @Test
     void thePasswordIsNeverShown() {
-        assertThat(reader(properties("snowflake.etcd.password=s3cret")).etcd().toString())
+        assertThat(etcd(properties("snowflake.etcd.password=s3cret")).toString())
                 .doesNotContain("s3cret");
         with(properties("snowflake.etcd.pasword=s3cret"))
                 .run(context -> assertFailure(context).doesNotContain("s3cret"));
@@ -153,17 +157,60 @@ class TypedSettingsTest {
                         .contains("'snowflake." + typed + "'", "Did you mean snowflake." + meant));
     }
 
+    @Test
+    void aPasswordKeepsItsSpaces() {
+        assertThat(etcd(yaml("snowflake.etcd: {username: ' a ', password: ' b '}")))
+                .extracting("username", "password")
+                .containsExactly("a", " b ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "snowflake:\n  worker-id: 010 # rack 1",
+                "\uFEFFsnowflake.datacenter-id: 0010",
+                "a: 1\r\n---\r\nsnowflake: {max-worker-id: 010}"
+            })
+    void aNumberThatYamlReadAsOctalIsRefused(String text) {
+        with(yaml(text))
+                .run(context -> assertFailure(context).contains("010'", "octal, which makes it 8", "Write 10,"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"008, 8", "007, 7", "\"010\", 10", "10, 10", "0, 0"})
+    void otherYamlNumbersAreDecimal(String typed, int worker) {
+        with(yaml("snowflake.worker-id: " + typed))
+                .run(context -> assertThat(nextParts(context).workerId()).isEqualTo(worker));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1 0", "0x10", "7.5"})
+    void aNumberWhoseMeaningIsAGuessIsRefusedWithItsOrigin(String typed) {
+        with(properties("snowflake.worker-id=" + typed))
+                .run(context -> assertFailure(context).contains("not a whole number", "the value is from"));
+    }
+
+    @Test
+    void anEmptyGroupDoesNotHideItsKeysInAnotherFile() {
+        with(yaml("snowflake:\n  layout:\n"))
+                .withPropertyValues("snowflake.layout.preset=discord")
+                .run(context -> assertThat(context.getBean(IdLayout.class)).isEqualTo(IdLayout.DISCORD));
+    }
+
     private ApplicationContextRunner with(PropertySource<?> source) {
         return Contexts.runner(directory)
                 .withInitializer(
                         context -> context.getEnvironment().getPropertySources().addFirst(source));
     }
 
-    private static SettingsReader reader(PropertySource<?> source) {
-        MockEnvironment environment = new MockEnvironment();
-        environment.getPropertySources().addFirst(source);
-        NearMisses.check(environment);
-        return new SettingsReader(environment);
+    private <T> T bound(PropertySource<?> source, Class<T> type) {
+        AtomicReference<T> bean = new AtomicReference<>();
+        with(source).withPropertyValues("snowflake.strategy=hostname").run(context -> bean.set(context.getBean(type)));
+        return bean.get();
+    }
+
+    private Object etcd(PropertySource<?> source) {
+        return bound(source, ClassUtils.resolveClassName(getClass().getPackageName() + ".store.EtcdProperties", null));
     }
 
     private static PropertySource<?> properties(String text) {
@@ -172,8 +219,9 @@ class TypedSettingsTest {
     }
 
     private static PropertySource<?> yaml(String text) {
-        return Machine.unchecked(
-                () -> new YamlPropertySourceLoader().load("file", file(text)).get(0));
+        List<PropertySource<?>> documents =
+                Machine.unchecked(() -> new YamlPropertySourceLoader().load("file", file(text)));
+        return documents.get(documents.size() - 1);
     }
 
     private static ByteArrayResource file(String text) {

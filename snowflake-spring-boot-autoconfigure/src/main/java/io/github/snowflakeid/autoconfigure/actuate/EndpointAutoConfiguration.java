@@ -19,7 +19,7 @@ class EndpointAutoConfiguration {
 
     @Bean
     @ConditionalOnAvailableEndpoint
-    SnowflakeEndpoint snowflakeEndpoint(ObjectProvider<IdGenerator> generators) {
+    SnowflakeEndpoint snowflakeActuatorEndpoint(ObjectProvider<IdGenerator> generators) {
         return new SnowflakeEndpoint(generators);
     }
 }

@@ -7,6 +7,7 @@ import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.internal.Hostname;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.worker.etcd.internal.EtcdDefaults;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -29,9 +30,9 @@ import org.jspecify.annotations.Nullable;
 public final class EtcdStoreBuilder {
 
     private final List<String> endpoints;
-    private String prefix = "/snowflake";
-    private Duration leaseTtl = Duration.ofSeconds(10);
-    private Duration requestTimeout = Duration.ofSeconds(2);
+    private String prefix = EtcdDefaults.PREFIX;
+    private Duration leaseTtl = Duration.ofSeconds(EtcdDefaults.LEASE_TTL_SECONDS);
+    private Duration requestTimeout = Duration.ofSeconds(EtcdDefaults.REQUEST_TIMEOUT_SECONDS);
     private String applicationName = "";
     private String username = "";
     private String password = "";

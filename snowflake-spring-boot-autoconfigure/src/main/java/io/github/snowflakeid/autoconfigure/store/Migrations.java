@@ -1,4 +1,4 @@
-package io.github.snowflakeid.autoconfigure;
+package io.github.snowflakeid.autoconfigure.store;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package io.github.snowflakeid.autoconfigure;
+package io.github.snowflakeid.autoconfigure.keys;
 
 import io.github.snowflakeid.IdGenerator;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package io.github.snowflakeid.autoconfigure;
+package io.github.snowflakeid.autoconfigure.keys;
 
 import io.github.snowflakeid.persistence.internal.HibernateKeyGenerator;
 import org.springframework.beans.factory.BeanFactory;

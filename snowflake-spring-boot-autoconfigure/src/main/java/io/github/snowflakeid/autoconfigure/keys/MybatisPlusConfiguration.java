@@ -1,4 +1,4 @@
-package io.github.snowflakeid.autoconfigure;
+package io.github.snowflakeid.autoconfigure.keys;
 
 import com.baomidou.mybatisplus.core.incrementer.IdentifierGenerator;
 import io.github.snowflakeid.IdGenerator;
@@ -15,7 +15,7 @@ class MybatisPlusConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    IdentifierGenerator snowflakeIdentifierGenerator(BeanFactory beans) {
+    IdentifierGenerator snowflakeMybatisPlusKeys(BeanFactory beans) {
         IdGenerator generator = new LazyIdGenerator(beans);
         return entity -> generator.nextId();
     }

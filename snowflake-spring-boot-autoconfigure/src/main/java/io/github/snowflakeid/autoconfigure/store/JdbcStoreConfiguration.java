@@ -1,13 +1,17 @@
-package io.github.snowflakeid.autoconfigure;
+package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.autoconfigure.SnowflakeDataSource;
+import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
+import io.github.snowflakeid.autoconfigure.internal.Stores;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
 import java.util.Arrays;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
@@ -15,14 +19,16 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.util.ClassUtils;
 
-/** Offers the jdbc strategy. It touches no {@code DataSource} unless it is chosen. */
+/** The jdbc strategy. It touches no {@code DataSource} unless it is chosen. */
 @Configuration(proxyBeanMethods = false)
-class JdbcOffer implements StrategyOffer {
+@EnableConfigurationProperties(JdbcProperties.class)
+class JdbcStoreConfiguration implements StoreFactory {
 
     private final ConfigurableListableBeanFactory beans;
     private final ObjectProvider<DataSource> marked;
 
-    JdbcOffer(ConfigurableListableBeanFactory beans, @SnowflakeDataSource ObjectProvider<DataSource> marked) {
+    JdbcStoreConfiguration(
+            ConfigurableListableBeanFactory beans, @SnowflakeDataSource ObjectProvider<DataSource> marked) {
         this.beans = beans;
         this.marked = marked;
     }
@@ -41,11 +47,14 @@ class JdbcOffer implements StrategyOffer {
     }
 
     @Override
-    public MarkStore open(SettingsReader settings) {
-        SnowflakeProperties.Jdbc jdbc = settings.jdbc();
-        String mode = jdbc.initializeSchema();
-        DataSource dataSource = CloseLast.keepOpen(beans, DataSource.class, dataSource());
-        boolean create = mode.equals("always") || (mode.equals("embedded") && isEmbedded(dataSource));
+    public MarkStore open() {
+        JdbcProperties jdbc = beans.getBean(JdbcProperties.class);
+        DataSource dataSource = Stores.keepOpen(beans, DataSource.class, dataSource());
+        boolean create = switch (jdbc.initializeSchema()) {
+            case ALWAYS -> true;
+            case EMBEDDED -> isEmbedded(dataSource);
+            case NEVER -> false;
+        };
         MarkStore store = new JdbcMarkStore(dataSource, jdbc.tableName(), create);
         new Migrations(beans).run(() -> create || hasTable(store));
         return store;

@@ -1,28 +1,39 @@
-package io.github.snowflakeid.autoconfigure;
+package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.autoconfigure.EtcdConnectionDetails;
+import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
+import io.github.snowflakeid.autoconfigure.internal.TypedValues;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.worker.etcd.EtcdStoreBuilder;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.BeanFactory;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnResource;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.ssl.NoSuchSslBundleException;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.core.env.Environment;
 
-/** Offers the etcd strategy. No class of jetcd is loaded unless it is chosen, not even by the condition. */
+/** The etcd strategy. No class of jetcd is loaded unless it is chosen. */
 @Configuration(proxyBeanMethods = false)
-@ConditionalOnResource(resources = "classpath:io/etcd/jetcd/Client.class")
-class EtcdOffer implements StrategyOffer {
+@EnableConfigurationProperties(EtcdProperties.class)
+@ImportRuntimeHints(EtcdStoreConfiguration.Hints.class)
+class EtcdStoreConfiguration implements StoreFactory {
 
-    private final BeanFactory beans;
+    private static final String CLIENT = "io.etcd.jetcd.Client";
+
+    private final ConfigurableListableBeanFactory beans;
     private final Environment environment;
 
-    EtcdOffer(BeanFactory beans, Environment environment) {
+    EtcdStoreConfiguration(ConfigurableListableBeanFactory beans, Environment environment) {
         this.beans = beans;
         this.environment = environment;
     }
@@ -33,16 +44,24 @@ class EtcdOffer implements StrategyOffer {
     }
 
     @Override
-    public MarkStore open(SettingsReader settings) {
-        SnowflakeProperties.Etcd etcd = settings.etcd();
-        EtcdConnectionDetails details =
-                beans.getBeanProvider(EtcdConnectionDetails.class).getIfAvailable();
+    public Optional<String> impliedBy() {
+        List<String> endpoints =
+                TypedValues.bind(environment, "etcd.endpoints", Bindable.listOf(String.class), List.of());
+        return endpoints.isEmpty() && details() == null ? Optional.empty() : Optional.of("snowflake.etcd.endpoints");
+    }
+
+    @Override
+    public MarkStore open() {
+        requireLibrary("io.etcd:jetcd-core", CLIENT, beans.getBeanClassLoader());
+        EtcdProperties etcd = beans.getBean(EtcdProperties.class);
+        String prefix = TypedValues.resolved("etcd.prefix", etcd.prefix());
+        EtcdConnectionDetails details = details();
         String username = details != null ? details.getUsername() : etcd.username();
         String password = details != null ? details.getPassword() : etcd.password();
         SslBundle bundle =
                 details != null ? details.getSslBundle() : bundle(etcd.ssl().bundle());
         EtcdStoreBuilder builder = new EtcdStoreBuilder(details != null ? details.getEndpoints() : etcd.endpoints())
-                .prefix(etcd.prefix())
+                .prefix(prefix)
                 .leaseTtl(etcd.leaseTtl())
                 .requestTimeout(etcd.requestTimeout())
                 .applicationName(environment.getProperty("spring.application.name", ""));
@@ -57,6 +76,10 @@ class EtcdOffer implements StrategyOffer {
         return builder.build();
     }
 
+    private @Nullable EtcdConnectionDetails details() {
+        return beans.getBeanProvider(EtcdConnectionDetails.class).getIfAvailable();
+    }
+
     private @Nullable SslBundle bundle(@Nullable String name) {
         if (name == null) {
             return null;
@@ -69,6 +92,15 @@ class EtcdOffer implements StrategyOffer {
                     .getBundle(name);
         } catch (NoSuchSslBundleException e) {
             throw missing.because(e);
+        }
+    }
+
+    /** A native image finds a class by its name only if it was told to. */
+    static final class Hints implements RuntimeHintsRegistrar {
+
+        @Override
+        public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
+            hints.reflection().registerTypeIfPresent(loader, CLIENT);
         }
     }
 }

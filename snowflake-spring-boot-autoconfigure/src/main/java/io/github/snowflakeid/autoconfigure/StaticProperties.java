@@ -1,0 +1,20 @@
+package io.github.snowflakeid.autoconfigure;
+
+import io.github.snowflakeid.autoconfigure.internal.OwnProperties;
+import io.github.snowflakeid.autoconfigure.internal.Setting;
+import io.github.snowflakeid.autoconfigure.internal.SharedPrefix;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.context.annotation.Lazy;
+
+/**
+ * The static strategy. It is lazy and stands apart, so that another strategy ignores a worker ID that cannot be read.
+ *
+ * @param workerId Worker ID of the static strategy. Every host needs its own.
+ */
+@ConfigurationProperties("snowflake")
+@SharedPrefix
+@Lazy
+record StaticProperties(
+        @Setting(mistakenAs = {"machine-id", "node-id", "worker"}) @Nullable
+        Integer workerId) implements OwnProperties {}

@@ -1,0 +1,69 @@
+package io.github.snowflakeid.autoconfigure.internal;
+
+import java.lang.reflect.Parameter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.core.ResolvableType;
+
+/**
+ * One of our keys, as derived from the properties records.
+ *
+ * @param name the part after {@code snowflake.}, with {@code *} for a map's entry
+ * @param closedGroup the start that it shares only with other keys of ours, such as {@code layout.}; or empty
+ * @param list whether an index may follow the name
+ */
+public record KnownKey(
+        String name, String closedGroup, boolean list, boolean secret, boolean commonWord, List<String> mistakenAs) {
+
+    public static final String PREFIX = "snowflake.";
+
+    /** The keys of every {@link OwnProperties} bean. It reads only their types, so it binds none of them. */
+    public static List<KnownKey> allIn(ListableBeanFactory beans) {
+        List<KnownKey> keys = new ArrayList<>();
+        for (String bean : beans.getBeanNamesForType(OwnProperties.class, true, false)) {
+            Class<?> type = Objects.requireNonNull(beans.getType(bean));
+            String group = (type.getAnnotation(ConfigurationProperties.class).value() + ".").substring(PREFIX.length());
+            collect(type, group, type.isAnnotationPresent(SharedPrefix.class) ? "" : group, keys);
+        }
+        return keys;
+    }
+
+    private static void collect(Class<?> record, String group, String closedGroup, List<KnownKey> keys) {
+        for (Parameter component : record.getDeclaredConstructors()[0].getParameters()) {
+            String name = group + DataObjectPropertyName.toDashedForm(component.getName());
+            boolean map = component.getType() == Map.class;
+            Class<?> type = map
+                    ? ResolvableType.forType(component.getParameterizedType())
+                            .getGeneric(1)
+                            .toClass()
+                    : component.getType();
+            String path = map ? name + ".*" : name;
+            if (type.isRecord()) {
+                collect(type, path + ".", closedGroup.isEmpty() ? name + "." : closedGroup, keys);
+            } else {
+                Setting setting = component.getAnnotation(Setting.class);
+                keys.add(new KnownKey(
+                        path,
+                        closedGroup,
+                        type == List.class,
+                        setting != null && setting.secret(),
+                        map || group.contains("*") || (setting != null && setting.commonWord()),
+                        setting == null ? List.of() : List.of(setting.mistakenAs())));
+            }
+        }
+    }
+
+    /** This key, with the name that the typed key has in the place of {@code *}. */
+    public KnownKey forEntryOf(String typed) {
+        int at = List.of(name.split("\\.", -1)).indexOf("*");
+        String[] words = typed.replace("]", "").split("[.\\[]", -1);
+        return at < 0 || at >= words.length
+                ? this
+                : new KnownKey(name.replace("*", words[at]), closedGroup, list, secret, commonWord, mistakenAs);
+    }
+}

@@ -1,0 +1,7 @@
+package io.github.snowflakeid.autoconfigure.internal;
+
+/**
+ * Marks a {@code @ConfigurationProperties} record as the starter's own. {@link TypedValues} then applies to it, and its
+ * components become {@link KnownKey}s. Use wrapper types for the components, so that each can be unset.
+ */
+public interface OwnProperties {}

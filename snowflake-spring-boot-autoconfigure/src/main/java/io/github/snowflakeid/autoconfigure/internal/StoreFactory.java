@@ -1,0 +1,37 @@
+package io.github.snowflakeid.autoconfigure.internal;
+
+import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.internal.SettingException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+
+/**
+ * Opens one kind of shared store. Every factory is a bean, even where its library is missing, and one is chosen when a
+ * generator is created: AOT would freeze a choice made by a condition. Until {@link #open}, a factory loads no class of
+ * its library and leaves its {@code @Lazy} properties unbound, so that another strategy ignores them.
+ */
+public interface StoreFactory {
+
+    /** The value of {@code snowflake.strategy} that chooses it. */
+    String name();
+
+    /** The key that is set and that chooses this store when {@code snowflake.strategy} is not, if there is one. */
+    default Optional<String> impliedBy() {
+        return Optional.empty();
+    }
+
+    /** Opens a new store. Only {@link Stores} calls this, and it closes the store. */
+    MarkStore open();
+
+    /** Refuses this strategy unless the class is present. */
+    default void requireLibrary(String artifact, String className, @Nullable ClassLoader loader) {
+        if (!ClassUtils.isPresent(className, loader)) {
+            throw new SettingException(
+                    "strategy",
+                    name(),
+                    artifact + " is not on the class path.",
+                    "Add " + artifact + " (or stop excluding it), or choose another strategy.");
+        }
+    }
+}

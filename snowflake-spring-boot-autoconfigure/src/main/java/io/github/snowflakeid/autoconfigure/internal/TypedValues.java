@@ -1,0 +1,138 @@
+package io.github.snowflakeid.autoconfigure.internal;
+
+import io.github.snowflakeid.internal.SettingException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.AbstractBindHandler;
+import org.springframework.boot.context.properties.bind.BindContext;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.convert.ApplicationConversionService;
+import org.springframework.core.convert.ConversionException;
+import org.springframework.core.convert.TypeDescriptor;
+import org.springframework.core.env.Environment;
+
+/**
+ * Makes Boot's binder take values as people type them: spaces around a value are dropped, an empty value counts as
+ * unset, and a malformed one is reported with its key and the form to use. It acts only on {@link OwnProperties}.
+ */
+public final class TypedValues extends AbstractBindHandler {
+
+    private final Map<ConfigurationPropertyName, Bindable<?>> declaredTargets = new HashMap<>();
+    private boolean ours;
+
+    /** Boot makes a new chain of handlers for each bean that it binds. */
+    public TypedValues(BindHandler parent) {
+        super(parent);
+    }
+
+    /** Binds one key, for a decision that is made before its properties bean may be created. */
+    public static <T> T bind(Environment environment, String key, Bindable<T> target, T otherwise) {
+        TypedValues handler = new TypedValues(BindHandler.DEFAULT);
+        handler.ours = true;
+        return Binder.get(environment)
+                .bind(KnownKey.PREFIX + key, target, handler)
+                .orElse(otherwise);
+    }
+
+    /** Checks where marks are kept. A missing variable there would silently part this instance from the others. */
+    public static String resolved(String key, String place) {
+        if (place.contains("${")) {
+            throw new SettingException(
+                    key, place, "an unresolved placeholder.", "Define that variable, or remove the key.");
+        }
+        return place;
+    }
+
+    /** The refusal of a value that is not one of a key's named values. */
+    static SettingException unknown(String key, String typed, Stream<String> names) {
+        return new SettingException(
+                key, typed, "unknown.", names.collect(Collectors.joining(", ", "Use one of ", ".")));
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public <T> Bindable<T> onStart(ConfigurationPropertyName name, Bindable<T> target, BindContext context) {
+        Class<?> type = target.getType().toClass();
+        ours |= context.getDepth() == 0 && OwnProperties.class.isAssignableFrom(type);
+        if (ours && (type.isRecord() || type == Map.class)) {
+            // YAML gives a group with nothing under it an empty value, which is not the group's own.
+            return super.onStart(
+                    name, target.withBindRestrictions(Bindable.BindRestriction.NO_DIRECT_PROPERTY), context);
+        }
+        if (ours && type != List.class && !name.isNumericIndex(name.getNumberOfElements() - 1)) {
+            // As an Object, the value reaches onSuccess unconverted, with its placeholders resolved.
+            declaredTargets.put(name, target);
+            return super.onStart(name, (Bindable<T>) Bindable.of(Object.class), context);
+        }
+        return super.onStart(name, target, context);
+    }
+
+    @Override
+    public @Nullable Object onSuccess(
+            ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object result) {
+        Object value = super.onSuccess(name, target, context, result);
+        Bindable<?> declared = declaredTargets.remove(name);
+        if (declared != null && value != null) {
+            String text = value.toString();
+            Setting setting = declared.getAnnotation(Setting.class);
+            return text.isBlank()
+                    ? null
+                    : convert(
+                            setting != null && setting.secret() ? text : text.strip(),
+                            declared,
+                            context.getConfigurationProperty());
+        }
+        if (ours && value instanceof List<?> items) {
+            return items.stream()
+                    .map(item -> item instanceof String text ? text.strip() : item)
+                    .filter(item -> !"".equals(item))
+                    .toList();
+        }
+        return value;
+    }
+
+    private static @Nullable Object convert(String text, Bindable<?> target, ConfigurationProperty property) {
+        String key = property.getName().toString().substring(KnownKey.PREFIX.length());
+        Class<?> type = target.getType().toClass();
+        YamlOctal.refuse(key, property);
+        try {
+            // Spring's converter would read "1 0" as 10 and "#10" as 16.
+            return type == Integer.class
+                    ? Integer.valueOf(text)
+                    : ApplicationConversionService.getSharedInstance()
+                            .convert(
+                                    text,
+                                    TypeDescriptor.valueOf(String.class),
+                                    new TypeDescriptor(target.getType(), null, target.getAnnotations()));
+        } catch (ConversionException | NumberFormatException e) {
+            if (type.isEnum()) {
+                throw unknown(
+                        key,
+                        text,
+                        Stream.of(type.getEnumConstants())
+                                .map(value -> value.toString().toLowerCase(Locale.ROOT)));
+            }
+            String origin = property.getOrigin() == null ? "" : " (the value is from " + property.getOrigin() + ")";
+            throw new SettingException(key, text, "not " + form(type) + ".", "Write " + form(type) + origin + ".");
+        }
+    }
+
+    private static String form(Class<?> type) {
+        return Map.<Class<?>, String>of(
+                        Integer.class, "a whole number",
+                        Long.class, "a whole number",
+                        Boolean.class, "true or false",
+                        Duration.class, "a duration such as 250ms, 10s or 5m")
+                .getOrDefault(type, "a valid " + type.getSimpleName());
+    }
+}

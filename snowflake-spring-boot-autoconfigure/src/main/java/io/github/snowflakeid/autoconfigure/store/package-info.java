@@ -1,0 +1,4 @@
+@NullMarked
+package io.github.snowflakeid.autoconfigure.store;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.github.snowflakeid.worker.etcd.internal;
+
+import org.jspecify.annotations.NullMarked;
