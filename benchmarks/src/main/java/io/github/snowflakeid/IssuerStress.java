@@ -3,6 +3,12 @@ package io.github.snowflakeid;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.issue.Cursor;
+import io.github.snowflakeid.internal.issue.Issuer;
+import io.github.snowflakeid.internal.issue.Settings;
+import io.github.snowflakeid.internal.issue.Window;
+import io.github.snowflakeid.internal.issue.WindowSource;
 import java.time.InstantSource;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
@@ -12,7 +18,7 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LLL_Result;
 import org.openjdk.jcstress.infra.results.LL_Result;
 
-/** Races on the issuer, which is why this shares its package. An ID is shown as tick/worker/sequence. */
+/** Races on the issuer. This is in the root package to reach the builder's settings. An ID is shown as tick/worker/sequence. */
 public final class IssuerStress {
 
     private IssuerStress() {}
@@ -38,7 +44,7 @@ public final class IssuerStress {
 
         @Arbiter
         public void count(LLL_Result r) {
-            r.r3 = cursor.issued();
+            r.r3 = issuer.issued();
         }
     }
 
@@ -108,7 +114,7 @@ public final class IssuerStress {
                 .randomSequenceStart(false)
                 .settings(Platform.JVM);
 
-        final Cursor cursor = new Cursor(LAYOUT);
+        final Cursor cursor = new Cursor(LAYOUT.bits());
         final Issuer issuer = new Issuer(SETTINGS, cursor, this);
         long keptUpTo;
 
@@ -121,7 +127,7 @@ public final class IssuerStress {
         String next() {
             try {
                 long id = issuer.nextId();
-                return cursor.tickOf(id) + "/" + LAYOUT.decode(id).workerId() + "/"
+                return LAYOUT.bits().tickOf(id) + "/" + LAYOUT.decode(id).workerId() + "/"
                         + LAYOUT.decode(id).sequence();
             } catch (WorkerUnavailableException closed) {
                 return "refused";
@@ -129,17 +135,17 @@ public final class IssuerStress {
         }
 
         @Override
-        void request(long tick, long millis) {
+        public void request(long tick, long millis) {
             throw new AssertionError("The window is long enough.");
         }
 
         @Override
-        String recovery() {
+        public String recovery() {
             return "restart";
         }
 
         @Override
-        void close(long lastTick) {
+        public void close(long lastTick) {
             keptUpTo = lastTick;
         }
     }

@@ -13,4 +13,14 @@ public final class ClockMovedBackwardsException extends IdGenerationException {
     public ClockMovedBackwardsException(String message) {
         super(message);
     }
+
+    /**
+     * Creates a refusal whose two parts a failure report shows apart.
+     *
+     * @param problem what happened
+     * @param fix what to do
+     */
+    public ClockMovedBackwardsException(String problem, String fix) {
+        super(problem, fix, null);
+    }
 }

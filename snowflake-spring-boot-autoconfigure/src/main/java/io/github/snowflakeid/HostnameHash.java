@@ -1,6 +1,7 @@
 package io.github.snowflakeid;
 
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.issue.Settings;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;

@@ -1,5 +1,7 @@
 package io.github.snowflakeid;
 
+import io.github.snowflakeid.internal.issue.Issuer;
+
 /** A source of unique, increasing, non-negative 64-bit IDs. Safe for use by many threads. */
 @FunctionalInterface
 public interface IdGenerator {

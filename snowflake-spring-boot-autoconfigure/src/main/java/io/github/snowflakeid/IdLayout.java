@@ -2,6 +2,7 @@ package io.github.snowflakeid;
 
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.issue.Bits;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -11,43 +12,24 @@ import org.jspecify.annotations.Nullable;
 public final class IdLayout {
 
     /** The default: 1 ms ticks from 2010-11-04; time 41, worker 10, sequence 12. */
-    public static final IdLayout TWITTER = new IdLayout(1288834974657L, 1, 41, 0, 10, 12, true);
+    public static final IdLayout TWITTER = new IdLayout(new Bits(1288834974657L, 1, 41, 0, 10, 12, true));
 
     /** 1 ms ticks from 2015-01-01; time 41, datacenter 5, worker 5, sequence 12. */
-    public static final IdLayout DISCORD = new IdLayout(1420070400000L, 1, 41, 5, 5, 12, true);
+    public static final IdLayout DISCORD = new IdLayout(new Bits(1420070400000L, 1, 41, 5, 5, 12, true));
 
     /** 1 ms ticks from 2011-08-24; time 40, worker 13, sequence 10. Ends in 2046. */
-    public static final IdLayout INSTAGRAM = new IdLayout(1314220021721L, 1, 40, 0, 13, 10, true);
+    public static final IdLayout INSTAGRAM = new IdLayout(new Bits(1314220021721L, 1, 40, 0, 13, 10, true));
 
     /** 10 ms ticks from 2014-09-01; time 39, sequence 8, worker 16, in that order. */
-    public static final IdLayout SONYFLAKE = new IdLayout(1409529600000L, 10, 39, 0, 16, 8, false);
+    public static final IdLayout SONYFLAKE = new IdLayout(new Bits(1409529600000L, 10, 39, 0, 16, 8, false));
 
     /** 1 ms ticks from 2025-01-01; time 40, worker 6, sequence 7. Every ID is below 2^53. */
-    public static final IdLayout JAVASCRIPT = new IdLayout(1735689600000L, 1, 40, 0, 6, 7, true);
+    public static final IdLayout JAVASCRIPT = new IdLayout(new Bits(1735689600000L, 1, 40, 0, 6, 7, true));
 
-    private final long epochMillis;
-    private final long tickMillis;
-    private final int timestampBits;
-    private final int datacenterBits;
-    private final int workerBits;
-    private final int sequenceBits;
-    private final boolean sequenceLowest;
+    private final Bits bits;
 
-    private IdLayout(
-            long epochMillis,
-            long tickMillis,
-            int timestampBits,
-            int datacenterBits,
-            int workerBits,
-            int sequenceBits,
-            boolean sequenceLowest) {
-        this.epochMillis = epochMillis;
-        this.tickMillis = tickMillis;
-        this.timestampBits = timestampBits;
-        this.datacenterBits = datacenterBits;
-        this.workerBits = workerBits;
-        this.sequenceBits = sequenceBits;
-        this.sequenceLowest = sequenceLowest;
+    private IdLayout(Bits bits) {
+        this.bits = bits;
     }
 
     /** {@return a builder that starts from {@link #TWITTER}} */
@@ -62,37 +44,37 @@ public final class IdLayout {
 
     /** {@return the time of timestamp 0} */
     public Instant epoch() {
-        return Instant.ofEpochMilli(epochMillis);
+        return Instant.ofEpochMilli(bits.epochMillis());
     }
 
     /** {@return the unit of the timestamp} */
     public Duration tick() {
-        return Duration.ofMillis(tickMillis);
+        return Duration.ofMillis(bits.tickMillis());
     }
 
     /** {@return the width of the timestamp} */
     public int timestampBits() {
-        return timestampBits;
+        return bits.timestampBits();
     }
 
     /** {@return the width of the datacenter ID} */
     public int datacenterBits() {
-        return datacenterBits;
+        return bits.datacenterBits();
     }
 
     /** {@return the width of the worker ID} */
     public int workerBits() {
-        return workerBits;
+        return bits.workerBits();
     }
 
     /** {@return the width of the sequence} */
     public int sequenceBits() {
-        return sequenceBits;
+        return bits.sequenceBits();
     }
 
     /** {@return the first instant that the timestamp cannot hold} */
     public Instant exhaustedAt() {
-        return Instant.ofEpochMilli(startOf(lastTick() + 1));
+        return Instant.ofEpochMilli(bits.startOf(bits.lastTick() + 1));
     }
 
     /**
@@ -104,14 +86,15 @@ public final class IdLayout {
      */
     public IdParts decode(long id) {
         requireNotNegative(id);
-        long tick = id >>> timeShift();
-        if (tick > lastTick()) {
+        long tick = bits.tickOf(id);
+        if (tick > bits.lastTick()) {
             throw new IllegalArgumentException(Messages.of(
                     id + " has more bits than the layout (" + this + ").", "Decode it with the layout that made it."));
         }
-        int node = (int) ((id & nodeMask()) >>> nodeShift());
-        int sequence = (int) ((id & sequenceMask()) >>> sequenceShift());
-        return new IdParts(Instant.ofEpochMilli(startOf(tick)), node >>> workerBits, workerOf(node), sequence);
+        int node = bits.nodeOf(id);
+        int sequence = bits.sequenceOf(id);
+        return new IdParts(
+                Instant.ofEpochMilli(bits.startOf(tick)), node >>> bits.workerBits(), bits.workerOf(node), sequence);
     }
 
     /**
@@ -127,7 +110,7 @@ public final class IdLayout {
                     "The layout has no IDs at " + time + ".",
                     "Give a time from " + epoch() + " and before " + exhaustedAt() + "."));
         }
-        return tickAt(time.toEpochMilli()) << timeShift();
+        return bits.tickAt(time.toEpochMilli()) << bits.timeShift();
     }
 
     /**
@@ -138,80 +121,30 @@ public final class IdLayout {
      * @throws IllegalArgumentException if it is before the epoch, or not before {@link #exhaustedAt}
      */
     public long maxIdAt(Instant time) {
-        return minIdAt(time) | nodeMask() | sequenceMask();
+        return minIdAt(time) | ((1L << bits.timeShift()) - 1);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof IdLayout that
-                && workerBits == that.workerBits
-                && signature().equals(that.signature());
+        return other instanceof IdLayout that && bits.equals(that.bits);
     }
 
     @Override
     public int hashCode() {
-        return signature().hashCode() * 31 + workerBits;
+        return bits.hashCode();
     }
 
     @Override
     public String toString() {
-        String node = (datacenterBits > 0 ? "datacenter " + datacenterBits + ", " : "") + "worker " + workerBits;
-        String sequence = "sequence " + sequenceBits;
-        return "epoch " + epoch() + ", tick " + tickMillis + " ms, bits: time " + timestampBits + ", "
-                + (sequenceLowest ? node + ", " + sequence : sequence + ", " + node);
+        String node = (bits.datacenterBits() > 0 ? "datacenter " + bits.datacenterBits() + ", " : "") + "worker "
+                + bits.workerBits();
+        String sequence = "sequence " + bits.sequenceBits();
+        return "epoch " + epoch() + ", tick " + bits.tickMillis() + " ms, bits: time " + bits.timestampBits() + ", "
+                + (bits.sequenceLowest() ? node + ", " + sequence : sequence + ", " + node);
     }
 
-    /** Stored format: equal for layouts that can share marks. Datacenter and worker count as one node number. */
-    String signature() {
-        String node = "n" + (datacenterBits + workerBits);
-        String sequence = "s" + sequenceBits;
-        return epochMillis + "-" + tickMillis + "ms-t" + timestampBits
-                + (sequenceLowest ? node + sequence : sequence + node);
-    }
-
-    long tickMillis() {
-        return tickMillis;
-    }
-
-    long tickAt(long millis) {
-        return tickMillis == 1 ? millis - epochMillis : Math.floorDiv(millis - epochMillis, tickMillis);
-    }
-
-    long startOf(long tick) {
-        return epochMillis + tick * tickMillis;
-    }
-
-    /** The last millisecond of a tick. */
-    long endOf(long tick) {
-        return startOf(tick + 1) - 1;
-    }
-
-    long lastTick() {
-        return (1L << timestampBits) - 1;
-    }
-
-    int timeShift() {
-        return datacenterBits + workerBits + sequenceBits;
-    }
-
-    int nodeShift() {
-        return sequenceLowest ? sequenceBits : 0;
-    }
-
-    int sequenceShift() {
-        return sequenceLowest ? 0 : datacenterBits + workerBits;
-    }
-
-    long nodeMask() {
-        return ((1L << (datacenterBits + workerBits)) - 1) << nodeShift();
-    }
-
-    long sequenceMask() {
-        return ((1L << sequenceBits) - 1) << sequenceShift();
-    }
-
-    int workerOf(int node) {
-        return node & ((1 << workerBits) - 1);
+    Bits bits() {
+        return bits;
     }
 
     static void requireNotNegative(long id) {
@@ -238,10 +171,10 @@ public final class IdLayout {
             this.base = base;
             epoch = base.epoch();
             tick = base.tick();
-            timestampBits = base.timestampBits;
-            datacenterBits = base.datacenterBits;
-            workerBits = base.workerBits;
-            sequenceBits = base.sequenceBits;
+            timestampBits = base.timestampBits();
+            datacenterBits = base.datacenterBits();
+            workerBits = base.workerBits();
+            sequenceBits = base.sequenceBits();
         }
 
         /**
@@ -340,14 +273,14 @@ public final class IdLayout {
             // Keeps every sum of times in the generator within a long.
             int mostBits = Long.numberOfLeadingZeros(tick.toMillis()) - 2;
             SettingException.inRange("layout.timestamp-bits", timestampBits, 1, mostBits);
-            return new IdLayout(
+            return new IdLayout(new Bits(
                     epoch.toEpochMilli(),
                     tick.toMillis(),
                     timestampBits,
                     datacenterBits,
                     workerBits,
                     sequenceBits,
-                    base.sequenceLowest);
+                    base.bits.sequenceLowest()));
         }
     }
 }

@@ -2,7 +2,19 @@ package io.github.snowflakeid;
 
 import io.github.snowflakeid.internal.Defaults;
 import io.github.snowflakeid.internal.Layouts;
+import io.github.snowflakeid.internal.Log;
+import io.github.snowflakeid.internal.Platform;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.issue.Bits;
+import io.github.snowflakeid.internal.issue.Cursor;
+import io.github.snowflakeid.internal.issue.Issuer;
+import io.github.snowflakeid.internal.issue.Refusals;
+import io.github.snowflakeid.internal.issue.Settings;
+import io.github.snowflakeid.internal.issue.WindowSource;
+import io.github.snowflakeid.internal.local.FileWindows;
+import io.github.snowflakeid.internal.local.MemoryWindows;
+import io.github.snowflakeid.internal.local.StateDirectory;
+import io.github.snowflakeid.internal.shared.SharedWindows;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -25,11 +37,15 @@ import org.jspecify.annotations.Nullable;
 public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
 
     private final IdLayout layout;
+    private final Settings settings;
+    private final WindowSource source;
     private final Issuer issuer;
 
-    private SnowflakeGenerator(IdLayout layout, Issuer issuer) {
+    SnowflakeGenerator(IdLayout layout, Settings settings, Cursor cursor, WindowSource source) {
         this.layout = layout;
-        this.issuer = issuer;
+        this.settings = settings;
+        this.source = source;
+        issuer = new Issuer(settings, cursor, source);
     }
 
     /** {@return a builder with the defaults of the {@code snowflake.*} properties, but no state directory} */
@@ -54,7 +70,7 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
 
     /** {@return the present state} Asking uses up no ID and calls no shared store. */
     public GeneratorStatus status() {
-        return issuer.status();
+        return Status.of(settings, issuer, source);
     }
 
     /** Stops issuing, then gives back the unused part of the window. Waits a few seconds at most; repeatable. */
@@ -83,6 +99,7 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
         private String namespace = Defaults.NAMESPACE;
         private @Nullable Path stateDirectory;
         private boolean isDefaultDirectory;
+        private Log log = Log.DEFAULT;
 
         private Builder() {}
 
@@ -170,7 +187,8 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
          * @return this builder
          */
         public Builder maxBorrow(Duration maxBorrow) {
-            this.maxBorrow = SettingException.inRange("clock.max-borrow", maxBorrow, Duration.ZERO, Lead.MOST);
+            this.maxBorrow =
+                    SettingException.inRange("clock.max-borrow", maxBorrow, Duration.ZERO, Settings.LONGEST_LEAD);
             return this;
         }
 
@@ -181,7 +199,8 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
          * @return this builder
          */
         public Builder maxRollback(Duration maxRollback) {
-            this.maxRollback = SettingException.inRange("clock.max-rollback", maxRollback, Duration.ZERO, Lead.MOST);
+            this.maxRollback =
+                    SettingException.inRange("clock.max-rollback", maxRollback, Duration.ZERO, Settings.LONGEST_LEAD);
             return this;
         }
 
@@ -204,8 +223,8 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
          * @return this builder
          */
         public Builder reserveAhead(Duration reserveAhead) {
-            this.reserveAhead =
-                    SettingException.inRange("reserve-ahead", reserveAhead, Duration.ofMillis(100), Lead.MOST);
+            this.reserveAhead = SettingException.inRange(
+                    "reserve-ahead", reserveAhead, Duration.ofMillis(100), Settings.LONGEST_LEAD);
             return this;
         }
 
@@ -273,6 +292,17 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
         }
 
         /**
+         * Sets where warnings go. The JDK's own logging drops what is logged once the JVM has begun to shut down.
+         *
+         * @param logger by default, the JDK's logger with this class's name
+         * @return this builder
+         */
+        public Builder logger(System.Logger logger) {
+            log = new Log(Objects.requireNonNull(logger, "logger"));
+            return this;
+        }
+
+        /**
          * Takes a worker ID and a first window.
          *
          * @return a generator, ready to issue
@@ -285,21 +315,25 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
             }
             Settings settings = settings(Platform.JVM);
             checkLifetime(settings);
-            Cursor cursor = new Cursor(settings.layout());
+            Cursor cursor = new Cursor(settings.bits());
             WindowSource source = strategy instanceof MarkStore store
-                    ? MarkKeeper.open(settings, store, cursor)
+                    ? SharedWindows.start(settings, store, cursor).awaitClaim()
                     : openLocal(settings, settings.node(((LocalStrategy) strategy).workerId(settings)));
-            return new SnowflakeGenerator(settings.layout(), new Issuer(settings, cursor, source));
+            return new SnowflakeGenerator(actualLayout(), settings, cursor, source);
         }
 
         private WindowSource openLocal(Settings settings, int node) {
             return stateDirectory == null
-                    ? new NoMarks(settings, node)
-                    : LocalMarks.open(settings, node, new StateDirectory(stateDirectory, isDefaultDirectory));
+                    ? new MemoryWindows(settings, node)
+                    : FileWindows.open(settings, node, new StateDirectory(stateDirectory, isDefaultDirectory));
+        }
+
+        IdLayout actualLayout() {
+            return datacenterId == null ? layout : Layouts.withDatacenter(layout);
         }
 
         Settings settings(Platform platform) {
-            IdLayout actual = datacenterId == null ? layout : Layouts.withDatacenter(layout);
+            IdLayout actual = actualLayout();
             int highest = (1 << actual.workerBits()) - 1;
             int max =
                     SettingException.inRange("max-worker-id", maxWorkerId == null ? highest : maxWorkerId, 0, highest);
@@ -308,9 +342,10 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
                     "datacenter-id", datacenterId == null ? 0 : datacenterId, 0, (1 << actual.datacenterBits()) - 1);
             Duration reserve = reserveAhead != null ? reserveAhead : Duration.ofSeconds(max - min + 1 < 256 ? 30 : 300);
             return new Settings(
-                    actual,
+                    actual.bits(),
                     clock,
                     platform,
+                    log,
                     namespace,
                     datacenter,
                     min,
@@ -323,17 +358,15 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
                     randomSequenceStart);
         }
 
-        private static void checkLifetime(Settings settings) {
-            IdLayout layout = settings.layout();
+        private void checkLifetime(Settings settings) {
+            Bits bits = settings.bits();
             long now = settings.clock().millis();
-            if (layout.tickAt(now) < 0 || layout.tickAt(now) > layout.lastTick()) {
-                throw Refusal.clockOutOfRange(layout, now);
+            if (bits.tickAt(now) < 0 || bits.tickAt(now) > bits.lastTick()) {
+                throw Refusals.clockOutOfRange(bits, now);
             }
-            if (layout.endOf(layout.lastTick()) - now < Duration.ofDays(731).toMillis()) {
-                WindowSource.log().log(
-                        System.Logger.Level.WARNING,
-                        "The ID layout runs out at " + layout.exhaustedAt() + ", within two years. Move to one"
-                                + " with more snowflake.layout.timestamp-bits before then.");
+            if (bits.endOf(bits.lastTick()) - now < Duration.ofDays(731).toMillis()) {
+                log.warn("The ID layout runs out at " + layout.exhaustedAt() + ", within two years. Move to one"
+                        + " with more snowflake.layout.timestamp-bits before then.");
             }
         }
     }

@@ -1,11 +1,16 @@
 package io.github.snowflakeid;
 
+import io.github.snowflakeid.internal.issue.Bits;
+import io.github.snowflakeid.internal.issue.Issuer;
+import io.github.snowflakeid.internal.issue.Settings;
+import io.github.snowflakeid.internal.issue.Window;
+import io.github.snowflakeid.internal.issue.WindowSource;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** Hidden behind its interface so that it can gain fields. */
+/** A reading of a generator. It is hidden behind its interface so that it can gain fields. */
 record Status(
         int datacenterId,
         OptionalInt workerId,
@@ -19,4 +24,27 @@ record Status(
         long clockStepsBack,
         long storeFailures,
         long workerChanges)
-        implements GeneratorStatus {}
+        implements GeneratorStatus {
+
+    static Status of(Settings settings, Issuer issuer, WindowSource source) {
+        Bits bits = settings.bits();
+        IdGenerationException refusal = issuer.refusal();
+        Window window = source.window();
+        long earliest = bits.startOf(issuer.earliestTick(window));
+        long now = settings.clock().millis();
+        long next = Math.max(now, earliest);
+        return new Status(
+                settings.datacenterId(),
+                window.node() < 0 ? OptionalInt.empty() : OptionalInt.of(bits.workerOf(window.node())),
+                Optional.ofNullable(refusal).map(Throwable::getMessage),
+                Optional.ofNullable(source.failure()).map(Throwable::getMessage),
+                Duration.ofMillis(next - now),
+                Duration.ofMillis(Math.max(0, bits.startOf(window.lastTick() + 1) - next)),
+                Duration.ofMillis(Math.max(0, bits.startOf(bits.lastTick() + 1) - now)),
+                issuer.issued(),
+                issuer.refusals(),
+                issuer.clockStepsBack(),
+                source.failures(),
+                source.workerChanges());
+    }
+}

@@ -25,4 +25,15 @@ public final class WorkerUnavailableException extends IdGenerationException {
     public WorkerUnavailableException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }
+
+    /**
+     * Creates a refusal whose two parts a failure report shows apart.
+     *
+     * @param problem what happened
+     * @param fix what to do
+     * @param cause the failure behind it, if any
+     */
+    public WorkerUnavailableException(String problem, String fix, @Nullable Throwable cause) {
+        super(problem, fix, cause);
+    }
 }

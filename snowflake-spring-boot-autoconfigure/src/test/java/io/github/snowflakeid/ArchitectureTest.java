@@ -2,15 +2,19 @@ package io.github.snowflakeid;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.File;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
 
@@ -23,11 +27,48 @@ class ArchitectureTest {
     void theGeneratorNeedsOnlyTheJdk() {
         classes()
                 .that()
-                .resideInAnyPackage(ROOT, ROOT + ".internal")
+                .resideInAnyPackage(ROOT, ROOT + ".internal..")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage(ROOT, ROOT + ".internal", "java..", "org.jspecify..")
+                .resideInAnyPackage(ROOT, ROOT + ".internal..", "java..", "org.jspecify..")
                 .check(MAIN);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "internal, internal.issue",
+        "internal, internal.local",
+        "internal, internal.shared",
+        "internal.issue, internal.local",
+        "internal.issue, internal.shared",
+        "internal.local, internal.shared",
+        "internal.shared, internal.local",
+        "worker.., internal.issue",
+        "worker.., internal.local",
+        "worker.., internal.shared"
+    })
+    void onePackageDoesNotKnowAnother(String one, String another) {
+        noClasses()
+                .that()
+                .resideInAPackage(ROOT + "." + one)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(ROOT + "." + another)
+                .check(MAIN);
+    }
+
+    @Test
+    void storesDoNotKnowEachOther() {
+        slices().matching(ROOT + ".worker.(*)..")
+                .should()
+                .notDependOnEachOther()
+                .check(MAIN);
+    }
+
+    @Test
+    void theRootKeepsToTheApi() {
+        assertThat(new File("src/main/java/io/github/snowflakeid").listFiles(File::isFile))
+                .hasSizeLessThanOrEqualTo(18);
     }
 
     @Test
@@ -58,7 +99,7 @@ class ArchitectureTest {
     void theseAreThePublicTypes() {
         assertThat(MAIN.stream()
                         .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC)
-                                && !type.getPackageName().endsWith(".internal"))
+                                && !type.getPackageName().contains(".internal"))
                         .filter(type -> type.getEnclosingClass()
                                 .map(outer -> outer.getModifiers().contains(JavaModifier.PUBLIC))
                                 .orElse(true))
@@ -74,6 +115,7 @@ class ArchitectureTest {
                         "IdFormat",
                         "WorkerIdStrategy",
                         "MarkStore",
+                        "MarkStore$Lease",
                         "IdGenerationException",
                         "ClockMovedBackwardsException",
                         "WorkerUnavailableException",

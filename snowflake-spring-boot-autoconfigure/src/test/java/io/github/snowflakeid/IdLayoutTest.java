@@ -55,7 +55,7 @@ class IdLayoutTest {
     void datacenterAndWorkerBitsShareOneSignature() {
         IdLayout split = IdLayout.builder().datacenterBits(5).workerBits(5).build();
         assertThat(split).isNotEqualTo(IdLayout.TWITTER);
-        assertThat(split.signature()).isEqualTo(IdLayout.TWITTER.signature());
+        assertThat(split.bits().signature()).isEqualTo(IdLayout.TWITTER.bits().signature());
     }
 
     @Test

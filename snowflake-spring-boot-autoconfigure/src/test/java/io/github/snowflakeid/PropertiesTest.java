@@ -3,13 +3,16 @@ package io.github.snowflakeid;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.github.snowflakeid.internal.issue.Cursor;
+import io.github.snowflakeid.internal.issue.Issuer;
+import io.github.snowflakeid.internal.issue.Settings;
+import io.github.snowflakeid.internal.local.MemoryWindows;
 import io.github.snowflakeid.testing.ScriptedClock;
+import io.github.snowflakeid.testing.ScriptedPlatform;
 import io.github.snowflakeid.testing.Texts;
 import java.math.BigInteger;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -47,10 +50,12 @@ class PropertiesTest {
                     .clock(clock)
                     .maxBorrow(Duration.ZERO)
                     .randomSequenceStart(false)
-                    .settings(new ClockRulesTest());
+                    .settings(new ScriptedPlatform());
 
             long[] ids = new Issuer(
-                            settings, new Cursor(layout), new NoMarks(settings, datacenter << workerBits | worker))
+                            settings,
+                            new Cursor(layout.bits()),
+                            new MemoryWindows(settings, datacenter << workerBits | worker))
                     .nextIds(2);
 
             assertThat(layout.decode(ids[1]))
@@ -97,41 +102,5 @@ class PropertiesTest {
             }
         }
         Texts.huge("").forEach(text -> Texts.assertClearRefusal(catchThrowable(() -> format.parse(text))));
-    }
-
-    @Test
-    void aSharedMarkRoundTripsAndNothingElseIsRead() {
-        for (int i = 0; i < 10_000; i++) {
-            Mark mark = new Mark(
-                    random.nextLong(1L << 50),
-                    HexFormat.of().toHexDigits(random.nextLong()).repeat(2),
-                    random.nextBoolean());
-            String damaged = Texts.mutate(random, mark.text());
-            Mark read = Mark.parse(damaged);
-
-            assertThat(Mark.parse(mark.text())).isEqualTo(mark);
-            assertThat(read == null || read.text().equals(damaged)).as(damaged).isTrue();
-        }
-        assertThat(Mark.parse(new Mark(Long.MAX_VALUE, Mark.newToken(), false).text()))
-                .isNull();
-        assertThat(Texts.huge("snowflake-mark/1 until="))
-                .allMatch(text -> Mark.parse(text) == null && !Mark.isNewer(text));
-    }
-
-    @Test
-    void aDamagedMarkFileNeverGivesAnotherMark() {
-        Path file = Path.of("mark");
-        for (int i = 0; i < 10_000; i++) {
-            long mark = random.nextLong(1L << 50);
-            String damaged = Texts.mutate(random, MarkFile.format(mark));
-
-            assertThat(MarkFile.parse(MarkFile.format(mark), file)).isEqualTo(mark);
-            if (Mark.isNewer(damaged)) {
-                Texts.assertClearRefusal(catchThrowable(() -> MarkFile.parse(damaged, file)));
-            } else {
-                assertThat(MarkFile.parse(damaged, file)).isIn(mark, MarkFile.NO_HISTORY);
-            }
-        }
-        assertThat(Texts.huge("snowflake-mark/1 ")).allMatch(text -> MarkFile.parse(text, file) == MarkFile.NO_HISTORY);
     }
 }

@@ -87,7 +87,7 @@ class StoredFormatsTest {
                         IdLayout.INSTAGRAM,
                         IdLayout.SONYFLAKE,
                         IdLayout.JAVASCRIPT))
-                .map(IdLayout::signature)
+                .map(layout -> layout.bits().signature())
                 .containsExactly(
                         "1288834974657-1ms-t41n10s12",
                         "1420070400000-1ms-t41n10s12",

@@ -1,23 +1,24 @@
 package io.github.snowflakeid.autoconfigure;
 
 import io.github.snowflakeid.IdGenerationException;
-import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.boot.diagnostics.FailureAnalyzer;
 import org.springframework.core.Ordered;
 
-/** Turns a start-up failure of ours into Boot's report. Each message already holds its problem and its fix. */
+/** Turns a start-up failure of ours into Boot's report. */
 final class SnowflakeFailureAnalyzer implements FailureAnalyzer, Ordered {
 
     @Override
     public @Nullable FailureAnalysis analyze(Throwable failure) {
         Throwable cause = failure;
         for (int depth = 0; cause != null && depth < 100; depth++, cause = cause.getCause()) {
-            if (cause instanceof SettingException || cause instanceof IdGenerationException) {
-                String message = String.valueOf(cause.getMessage());
-                return new FailureAnalysis(Messages.problem(message), Messages.fix(message), cause);
+            if (cause instanceof SettingException setting) {
+                return new FailureAnalysis(setting.problem(), setting.fix(), cause);
+            }
+            if (cause instanceof IdGenerationException refusal) {
+                return new FailureAnalysis(refusal.problem(), refusal.fix().orElse(null), cause);
             }
         }
         return null;

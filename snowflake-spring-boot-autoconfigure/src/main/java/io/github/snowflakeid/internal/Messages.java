@@ -1,30 +1,15 @@
 package io.github.snowflakeid.internal;
 
-import org.jspecify.annotations.Nullable;
-
 /** The one form of our error messages: what happened, then what to do. */
 public final class Messages {
 
-    private static final String FIX = " Fix: ";
     private static final int LONGEST_QUOTE = 200;
 
     private Messages() {}
 
     /** Joins a problem and its remedy into a message. */
     public static String of(String problem, String fix) {
-        return problem + FIX + fix;
-    }
-
-    /** The first half of a message. */
-    public static String problem(String message) {
-        int at = message.lastIndexOf(FIX);
-        return at < 0 ? message : message.substring(0, at);
-    }
-
-    /** The second half of a message, if it has one. */
-    public static @Nullable String fix(String message) {
-        int at = message.lastIndexOf(FIX);
-        return at < 0 ? null : message.substring(at + FIX.length());
+        return problem + " Fix: " + fix;
     }
 
     /** Quotes foreign text so that it can neither flood a log nor forge a line in it. */

@@ -8,6 +8,9 @@ public final class SettingException extends IllegalArgumentException {
 
     private static final long serialVersionUID = 1L;
 
+    private final String problem;
+    private final String fix;
+
     /** For a problem with one value; {@code key} is the part after {@code snowflake.}. */
     public SettingException(String key, Object value, String problem, String fix) {
         this("snowflake." + key + " is " + Messages.quote(value) + ": " + problem, fix);
@@ -16,6 +19,16 @@ public final class SettingException extends IllegalArgumentException {
     /** For a problem that names its own properties. */
     public SettingException(String problem, String fix) {
         super(Messages.of(problem, fix));
+        this.problem = problem;
+        this.fix = fix;
+    }
+
+    public String problem() {
+        return problem;
+    }
+
+    public String fix() {
+        return fix;
     }
 
     /** Returns the value if it is within the bounds. */

@@ -2,13 +2,23 @@ package io.github.snowflakeid.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.mockito.AdditionalAnswers.delegatesTo;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doAnswer;
+import static org.mockito.Mockito.doReturn;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.when;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.testing.Logs;
 import io.github.snowflakeid.testing.MapStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -69,6 +79,29 @@ class OwnStoreTest extends MarkStoreContract {
                 .doesNotContain("s3cret");
         readOnly.set(false);
         await().until(() -> generator.status().storeFailure().isEmpty());
+    }
+
+    @Test
+    void aFirstClaimIsNoRecoveryEvenIfStartUpEndsBeforeItsStepDoes() {
+        CountDownLatch started = new CountDownLatch(1);
+        MapStore slowToRenew = new MapStore();
+        MarkStore.Lease lease = mock();
+        when(lease.renewalInterval()).thenReturn(Duration.ofSeconds(3));
+        // The claim lands but its answer is lost, so the step that adopts it goes on to renew the lease.
+        when(lease.acquire(any(), any(), any(), any())).then(call -> {
+            slowToRenew.compareAndSet(namespace, call.getArgument(1), null, call.getArgument(3));
+            throw new IllegalStateException("no answer");
+        });
+        doAnswer(call -> started.await(30, TimeUnit.SECONDS)).when(lease).renew(any(), any(), any());
+        MarkStore leasing = mock(MarkStore.class, delegatesTo(slowToRenew));
+        doReturn(Optional.of(lease)).when(leasing).newLease(any());
+
+        try (Logs logs = new Logs()) {
+            SnowflakeGenerator generator = open(pool(1).strategy(leasing));
+            started.countDown();
+            generator.close();
+            assertThat(logs.infos()).noneMatch(line -> line.contains("Recovered"));
+        }
     }
 
     @SuppressWarnings("unchecked")

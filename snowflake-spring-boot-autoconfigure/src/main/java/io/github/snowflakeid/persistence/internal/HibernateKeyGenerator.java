@@ -2,7 +2,6 @@ package io.github.snowflakeid.persistence.internal;
 
 import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.IdGenerator;
-import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
@@ -65,10 +64,11 @@ public final class HibernateKeyGenerator implements BeforeExecutionGenerator, An
         }
         // Not checked earlier: AOT boots Hibernate at build time, with no generator.
         if (generator == null) {
-            throw new IdGenerationException(Messages.of(
+            throw new IdGenerationException(
                     "@SnowflakeId on " + entity.getClass().getName() + " has no IdGenerator.",
                     "Leave snowflake.enabled on. In a factory that Spring does not build, put an IdGenerator in the"
-                            + " Hibernate setting " + SETTING + "."));
+                            + " Hibernate setting " + SETTING + ".",
+                    null);
         }
         return type.next(generator);
     }

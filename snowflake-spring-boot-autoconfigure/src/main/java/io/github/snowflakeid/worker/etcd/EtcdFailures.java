@@ -25,10 +25,9 @@ final class EtcdFailures {
             return new SettingException("Cannot use " + where + ": " + causes + ".", fix).because(failure);
         }
         return new WorkerUnavailableException(
-                Messages.of(
-                        "Cannot reach " + where + ": " + causes + ".",
-                        "Check that etcd is running there, has a quorum, and speaks "
-                                + (endpoints.tls() ? "TLS." : "plaintext (or else use https://).")),
+                "Cannot reach " + where + ": " + causes + ".",
+                "Check that etcd is running there, has a quorum, and speaks "
+                        + (endpoints.tls() ? "TLS." : "plaintext (or else use https://)."),
                 failure);
     }
 

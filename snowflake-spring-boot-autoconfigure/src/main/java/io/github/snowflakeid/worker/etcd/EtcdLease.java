@@ -6,8 +6,8 @@ import io.etcd.jetcd.lease.LeaseGrantResponse;
 import io.etcd.jetcd.op.Op;
 import io.etcd.jetcd.options.GetOption;
 import io.etcd.jetcd.options.PutOption;
+import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.WorkerUnavailableException;
-import io.github.snowflakeid.internal.Ownership;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -15,7 +15,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One generator's lease, and the owner key attached to it. */
-final class EtcdLease implements Ownership {
+final class EtcdLease implements MarkStore.Lease {
 
     private static final long NONE = 0;
 
@@ -37,46 +37,41 @@ final class EtcdLease implements Ownership {
     }
 
     @Override
-    public boolean listsOwners() {
-        return true;
+    public Duration renewalInterval() {
+        return Duration.ofMillis(grantedSeconds * 1000 / 3);
     }
 
     @Override
-    public long renewalMillis() {
-        return grantedSeconds * 1000 / 3;
-    }
-
-    @Override
-    public boolean claim(int node, @Nullable String expected, String mark) {
-        ByteSequence ownerKey = store.key(namespace, OWNERS + node);
+    public boolean acquire(String leasedKey, String key, @Nullable String expected, String value) {
+        ByteSequence ownerKey = store.key(namespace, leasedKey);
         return store.compareAndSet(
-                store.key(namespace, MARKS + node),
+                store.key(namespace, key),
                 expected,
-                mark,
+                value,
                 List.of(EtcdStore.holds(ownerKey, null)),
                 List.of(putOwner(ownerKey)));
     }
 
     @Override
-    public void renew(int node, String mark) {
+    public void renew(String leasedKey, String key, String expected) {
         // The streaming keepAlive stops, silently, when the wall clock steps back.
         if (leaseId != NONE && !onLease(client -> client.getLeaseClient().keepAliveOnce(leaseId))) {
             leaseId = NONE;
         }
         // KeepAlive does not notice a deleted key. Look before writing: a writing transaction always goes to disk.
-        ByteSequence ownerKey = store.key(namespace, OWNERS + node);
+        ByteSequence ownerKey = store.key(namespace, leasedKey);
         if (store.get(ownerKey, GetOption.DEFAULT).isEmpty()) {
             Op put = putOwner(ownerKey);
             connection.call(client -> client.getKVClient()
                     .txn()
-                    .If(EtcdStore.holds(ownerKey, null), EtcdStore.holds(store.key(namespace, MARKS + node), mark))
+                    .If(EtcdStore.holds(ownerKey, null), EtcdStore.holds(store.key(namespace, key), expected))
                     .Then(put)
                     .commit());
         }
     }
 
     @Override
-    public void resign() {
+    public void revoke() {
         if (leaseId != NONE) {
             onLease(client -> client.getLeaseClient().revoke(leaseId));
             leaseId = NONE;

@@ -9,22 +9,28 @@ import io.etcd.jetcd.op.Op;
 import io.etcd.jetcd.options.GetOption;
 import io.etcd.jetcd.options.PutOption;
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.internal.Ownership;
+import io.github.snowflakeid.internal.Formats;
+import io.github.snowflakeid.internal.Log;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Entries as keys under {@code <prefix>/<namespace>/}. */
-final class EtcdStore implements MarkStore, Ownership.Provider {
+final class EtcdStore implements MarkStore {
 
     private final EtcdConnection connection;
     private final String prefix;
     private final Duration leaseTtl;
     private final String owner;
+
+    /** Whether a generator has asked for a lease, or the log has said that none did. */
+    private final AtomicBoolean leasesAccountedFor = new AtomicBoolean();
 
     EtcdStore(EtcdConnection connection, String prefix, Duration leaseTtl, String owner) {
         this.connection = connection;
@@ -51,6 +57,11 @@ final class EtcdStore implements MarkStore, Ownership.Provider {
 
     @Override
     public boolean compareAndSet(String namespace, String key, @Nullable String expected, String value) {
+        if (key.startsWith(Formats.MARKS) && !leasesAccountedFor.getAndSet(true)) {
+            Log.DEFAULT.warn("A worker ID is being claimed from " + this
+                    + " with no lease, so a host whose clock is ahead can take it."
+                    + " Make the MarkStore that wraps the etcd store forward newLease.");
+        }
         return compareAndSet(key(namespace, key), expected, value, List.of(), List.of());
     }
 
@@ -77,13 +88,19 @@ final class EtcdStore implements MarkStore, Ownership.Provider {
     }
 
     @Override
-    public Ownership newOwnership(String namespace) {
-        return new EtcdLease(this, connection, namespace, leaseTtl, owner);
+    public Optional<Lease> newLease(String namespace) {
+        leasesAccountedFor.set(true);
+        return Optional.of(new EtcdLease(this, connection, namespace, leaseTtl, owner));
     }
 
     @Override
     public void close() {
         connection.close();
+    }
+
+    @Override
+    public String description() {
+        return toString();
     }
 
     @Override

@@ -83,6 +83,11 @@ public final class JdbcMarkStore implements MarkStore {
     }
 
     @Override
+    public String description() {
+        return toString();
+    }
+
+    @Override
     public String toString() {
         return "the table " + table + " (snowflake.jdbc.table-name)";
     }
@@ -132,8 +137,7 @@ public final class JdbcMarkStore implements MarkStore {
                                         + ddl() + ";")
                         .because(e)
                 : new WorkerUnavailableException(
-                        Messages.of(problem, "Check that the database is running and its connection pool has room."),
-                        e);
+                        problem, "Check that the database is running and its connection pool has room.", e);
     }
 
     private String ddl() {

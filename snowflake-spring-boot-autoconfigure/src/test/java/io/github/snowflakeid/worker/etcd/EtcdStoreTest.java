@@ -11,6 +11,7 @@ import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.internal.Hostname;
 import io.github.snowflakeid.testing.Etcd;
 import io.github.snowflakeid.testing.Ids;
+import io.github.snowflakeid.testing.Logs;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.Proxy;
 import io.github.snowflakeid.testing.ScriptedClock;
@@ -21,6 +22,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -114,6 +116,36 @@ class EtcdStoreTest extends MarkStoreContract {
             assertThat(held).isSorted().doesNotContainAnyElementsOf(rivals);
             assertThat(Collections.min(rivals)).isGreaterThan(held.get(4));
             assertThat(held.get(5)).isGreaterThan(Collections.max(rivals));
+        }
+    }
+
+    @Test
+    void aDelegatingWrapperKeepsTheLeaseAndTheDescription() {
+        MarkStore wrapper = (MarkStore) java.lang.reflect.Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {MarkStore.class},
+                (proxy, method, arguments) -> method.invoke(store, arguments));
+        open(pool(1).strategy(wrapper));
+
+        assertThat(etcd.keys(owners())).hasSize(1);
+        assertThat(wrapper.description()).contains(etcd.endpoints());
+    }
+
+    @Test
+    void aWrapperThatDropsTheLeaseIsWarnedOf() {
+        try (Logs logs = new Logs()) {
+            open(pool(1).strategy(new MarkStore() {
+                @Override
+                public Map<String, String> readAll(String name) {
+                    return store.readAll(name);
+                }
+
+                @Override
+                public boolean compareAndSet(String name, String key, String expected, String value) {
+                    return store.compareAndSet(name, key, expected, value);
+                }
+            }));
+            assertThat(logs.warnings()).singleElement().asString().contains("forward newLease");
         }
     }
 

@@ -10,7 +10,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.WorkerUnavailableException;
-import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Ids;
 import io.github.snowflakeid.testing.Machine;
@@ -60,7 +60,7 @@ abstract class JdbcStoreContract extends MarkStoreContract {
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining("snowflake.jdbc.table-name");
 
-        String fix = Messages.fix(refusal.getMessage());
+        String fix = ((SettingException) refusal).fix();
         new JdbcTemplate(dataSource()).execute(fix.substring(fix.indexOf("CREATE TABLE")));
         assertThat(open(pool(1).strategy(strict)).nextId()).isPositive();
     }

@@ -1,0 +1,205 @@
+package io.github.snowflakeid.internal.issue;
+
+import io.github.snowflakeid.IdGenerationException;
+import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.internal.Platform;
+import java.time.InstantSource;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/*
+ * Issues IDs from the windows of a source. Rules decide whether a call may go ahead, and Waiter holds one that may not.
+ *
+ * Unique: a tick is entered only if the current window holds it, and the cursor only grows. A thread that still holds
+ * an older window does no harm: that window stays ours until close() gives back its end, and close() stops the cursor
+ * first, which fails every compare-and-set in flight.
+ *
+ * Increasing: the cursor is the whole last ID. A call continues in its tick only under the same node; any other node
+ * starts at a later tick.
+ *
+ * Order of reads: lead, cursor, window, clock. The clock comes last so that it is never older than the state, or a
+ * descheduled thread would see a step back that never happened. The lead comes first so that its compare-and-set
+ * fails if it was worked out from a cursor older than itself. Only nextId reads the clock early, which saves a sixth of
+ * its time. It never refuses a call, and when it cannot issue, everything is read again.
+ */
+public final class Issuer {
+
+    private static final int LARGEST_BATCH = 10_000_000;
+    private static final long NOT_YET = Long.MIN_VALUE;
+
+    private final Settings settings;
+    private final Bits bits;
+    private final InstantSource clock;
+    private final Platform platform;
+    private final Cursor cursor;
+    private final WindowSource source;
+    private final Lead lead;
+    private final Rules rules;
+    private final Tally tally;
+    private final Waiter waiter;
+    private volatile boolean released;
+
+    // These copies save nextId a load through the settings for each.
+    private final int timeShift;
+    private final int nodeShift;
+    private final long epochMillis;
+    private final long tickMillis;
+    private final long maxBorrow;
+    private final long sequenceStep;
+    private final long nodeMask;
+    private final long sequenceMask;
+
+    public Issuer(Settings settings, Cursor cursor, WindowSource source) {
+        this.settings = settings;
+        this.cursor = cursor;
+        this.source = source;
+        bits = settings.bits();
+        clock = settings.clock();
+        platform = settings.platform();
+        lead = new Lead(settings);
+        rules = new Rules(settings, lead);
+        tally = new Tally(bits, cursor);
+        waiter = new Waiter(settings, lead, cursor, source, rules, tally);
+        timeShift = bits.timeShift();
+        nodeShift = bits.nodeShift();
+        epochMillis = bits.epochMillis();
+        tickMillis = bits.tickMillis();
+        maxBorrow = settings.maxBorrow();
+        sequenceStep = 1L << bits.sequenceShift();
+        nodeMask = bits.nodeMask();
+        sequenceMask = bits.sequenceMask();
+    }
+
+    /** The common case is a later call in the same millisecond. It is kept small and flat so that callers inline it. */
+    public long nextId() {
+        long leadState = lead.get();
+        long now = clock.millis();
+        long last = cursor.get();
+        long ahead = epochMillis + (last >>> timeShift) * tickMillis - now;
+        if ((last & sequenceMask) != sequenceMask
+                && (last & nodeMask) == (long) source.window().node() << nodeShift
+                && Lead.accepts(leadState, now)
+                && ahead > -tickMillis
+                && ahead <= Lead.excusedIn(leadState) + maxBorrow
+                && cursor.compareAndSet(last, last + sequenceStep)) {
+            return last + sequenceStep;
+        }
+        return take(1);
+    }
+
+    public long[] nextIds(int count) {
+        long[] ids = newBatch(count, (10_000L << bits.sequenceBits()) / tickMillis);
+        for (int filled = 0; filled < count; ) {
+            long first = take(count - filled);
+            int end = filled + runLength(first, count - filled);
+            fill(ids, filled, end, first, sequenceStep);
+            filled = end;
+        }
+        return ids;
+    }
+
+    /** This is a separate method, so that the JIT compiles the loop early. */
+    private static void fill(long[] ids, int from, int to, long first, long step) {
+        long id = first;
+        for (int i = from; i < to; i++, id += step) {
+            ids[i] = id;
+        }
+    }
+
+    public static long[] newBatch(int count, long tenSecondsOfIds) {
+        long most = Math.max(1, Math.min(LARGEST_BATCH, tenSecondsOfIds));
+        if (count < 0 || count > most) {
+            throw new IllegalArgumentException(
+                    Messages.of("Cannot issue a batch of " + count + " IDs.", "Ask for 0 to " + most + " at a time."));
+        }
+        return new long[count];
+    }
+
+    /** Issues up to {@code wanted} IDs of one tick and returns the first. */
+    private long take(int wanted) {
+        long firstWait = NOT_YET;
+        while (true) {
+            long leadState = lead.get();
+            long last = cursor.get();
+            Window window = source.window();
+            long now = clock.millis();
+            Verdict verdict = rules.observe(leadState, last, window, now);
+            if (verdict == Verdict.ISSUE) {
+                long first = firstId(rules.tick(last, window, now), last, window);
+                if (tryIssue(last, first, runLength(first, wanted))) {
+                    return first;
+                }
+                // Under heavy contention, stepping aside for a moment lets the winner keep the cache line.
+                platform.park(1);
+            } else if (verdict != Verdict.READ_AGAIN) {
+                firstWait = firstWait == NOT_YET ? platform.uptimeMillis() : firstWait;
+                waiter.outlast(verdict, last, wanted, firstWait);
+            }
+        }
+    }
+
+    private long firstId(long tick, long last, Window window) {
+        if (tick == bits.tickOf(last)) {
+            return last + sequenceStep;
+        }
+        boolean saturated = last >= 0 && (last & sequenceMask) == sequenceMask;
+        long sequence = settings.randomSequenceStart() && !saturated
+                ? platform.random(Math.max(1, (1 << bits.sequenceBits()) / 4))
+                : 0;
+        return bits.compose(tick, window.node(), sequence);
+    }
+
+    private int runLength(long first, int wanted) {
+        return Math.min(wanted, (1 << bits.sequenceBits()) - bits.sequenceOf(first));
+    }
+
+    /** False if another thread moved the cursor first. */
+    private boolean tryIssue(long last, long first, int count) {
+        long end = first + (count - 1) * sequenceStep;
+        return bits.tickOf(first) == bits.tickOf(last)
+                ? cursor.compareAndSet(last, end)
+                : tally.leaveTick(last, end, count);
+    }
+
+    public void close() {
+        // Stop before release: the source gives back everything past the last tick used.
+        long last;
+        do {
+            last = cursor.get();
+        } while (!tally.leaveTick(last, Cursor.STOPPED, 0));
+        if (last != Cursor.STOPPED) {
+            try {
+                source.close(bits.tickOf(last));
+            } finally {
+                released = true;
+            }
+        }
+        // A second closer must not go on to close the store under the first.
+        long deadline = platform.uptimeMillis() + 2 * WindowSource.STALL_MILLIS;
+        while (!released && platform.uptimeMillis() < deadline) {
+            platform.park(1_000_000);
+        }
+    }
+
+    /** The refusal that a call made now would end in, or null if it would be served. */
+    public @Nullable IdGenerationException refusal() {
+        return waiter.foresee();
+    }
+
+    /** The earliest tick that the next ID may have under this window, whatever the clock says. */
+    public long earliestTick(Window window) {
+        return rules.earliestTick(cursor.get(), window);
+    }
+
+    public long issued() {
+        return tally.issued();
+    }
+
+    public Map<String, Long> refusals() {
+        return tally.refusals();
+    }
+
+    public long clockStepsBack() {
+        return lead.stepsBack();
+    }
+}

@@ -1,0 +1,31 @@
+package io.github.snowflakeid.internal.issue;
+
+import io.github.snowflakeid.internal.Log;
+import io.github.snowflakeid.internal.Platform;
+import java.time.Duration;
+import java.time.InstantSource;
+
+/** A generator's checked settings. Durations are in milliseconds. */
+public record Settings(
+        Bits bits,
+        InstantSource clock,
+        Platform platform,
+        Log log,
+        String namespace,
+        int datacenterId,
+        int minWorkerId,
+        int maxWorkerId,
+        long maxBorrow,
+        long maxRollback,
+        long maxWait,
+        long reserveAhead,
+        long acquireTimeout,
+        boolean randomSequenceStart) {
+
+    /** The upper limit of the durations that an ID may be ahead by, since {@link Lead} has 31 bits for them. */
+    public static final Duration LONGEST_LEAD = Duration.ofDays(24);
+
+    public int node(int workerId) {
+        return bits.node(datacenterId, workerId);
+    }
+}

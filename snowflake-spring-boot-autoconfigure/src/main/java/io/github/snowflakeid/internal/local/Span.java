@@ -1,0 +1,11 @@
+package io.github.snowflakeid.internal.local;
+
+/** The mark that a window replaced in the file, and the one that it wrote. */
+record Span(long floor, long mark) {
+
+    static final Span NONE = new Span(MarkFile.NO_HISTORY, MarkFile.NO_HISTORY);
+
+    boolean exists() {
+        return mark != MarkFile.NO_HISTORY;
+    }
+}

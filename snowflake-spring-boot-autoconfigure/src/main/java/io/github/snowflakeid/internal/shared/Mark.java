@@ -1,0 +1,50 @@
+package io.github.snowflakeid.internal.shared;
+
+import io.github.snowflakeid.internal.Formats;
+import java.util.HexFormat;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node's entry in a shared store. Stored format: {@code snowflake-mark/1 until=<Unix ms> token=<32 hex digits>
+ * <held|released>}.
+ *
+ * <p>No text is ever stored twice: a claim brings a new token, an extension a higher mark, and a release is a token's
+ * last write. So the text is its own version, and unlike a counter it cannot come round again after a wipe.
+ */
+record Mark(long until, String token, boolean released) {
+
+    static String key(int node) {
+        return Formats.MARKS + node;
+    }
+
+    static String newToken() {
+        return UUID.randomUUID().toString().replace("-", "");
+    }
+
+    /** Null for anything but exactly what {@link #text} writes. */
+    static @Nullable Mark parse(String text) {
+        String[] fields = text.length() > 255 ? new String[0] : text.split("[ =]", -1);
+        if (fields.length != 6 || fields[4].length() != 32 || !fields[4].chars().allMatch(HexFormat::isHexDigit)) {
+            return null;
+        }
+        try {
+            Mark mark = new Mark(Long.parseLong(fields[2]), fields[4], fields[5].equals("released"));
+            return mark.until >= 0
+                            && mark.until <= Formats.HIGHEST_MARK
+                            && mark.text().equals(text)
+                    ? mark
+                    : null;
+        } catch (NumberFormatException unreadable) {
+            return null;
+        }
+    }
+
+    static boolean isNewer(String text) {
+        return Formats.isNewer(text, Formats.MARK);
+    }
+
+    String text() {
+        return Formats.MARK + "1 until=" + until + " token=" + token + (released ? " released" : " held");
+    }
+}
