@@ -75,8 +75,10 @@ public final class SnowflakeAutoConfiguration {
     SnowflakeGenerator snowflakeIdGenerator(
             IdLayout layout, Stores stores, ObjectProvider<SnowflakeGeneratorCustomizer> customizers) {
         StrategyChoice choice = StrategyChoice.make(properties, stores, beans);
-        SnowflakeGenerator.Builder builder =
-                properties.toBuilder().layout(layout).strategy(choice.strategy());
+        SnowflakeGenerator.Builder builder = properties.toBuilder()
+                .layout(layout)
+                .strategy(choice.strategy())
+                .logger(new BootLogger());
         setStateDirectory(builder, choice.strategy() instanceof MarkStore ? null : properties.stateDirectory());
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
         SnowflakeGenerator generator = builder.build();

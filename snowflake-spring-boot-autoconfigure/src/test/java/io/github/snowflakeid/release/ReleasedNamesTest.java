@@ -47,6 +47,7 @@ class ReleasedNamesTest {
         options.setOldArchives(List.of(released));
         options.setNewArchives(List.of(current));
         options.addExcludeFromArgument(Optional.of("*.internal"), false);
+        options.addIgnoreMissingClassRegularExpression(".*\\.internal\\..*");
         options.setOutputOnlyModifications(true);
 
         List<JApiClass> types =

@@ -1,8 +1,7 @@
 package io.github.snowflakeid.internal.shared;
 
 import io.github.snowflakeid.MarkStore;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.github.snowflakeid.WorkerUnavailableException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +15,10 @@ import java.util.stream.IntStream;
 
 /** A store that keeps what it acknowledged, and otherwise does its worst: with leases as etcd, or without as a table. */
 final class SimulatedStore {
+
+    /** One instance serves for all, because filling in stack traces would take most of the simulation's time. */
+    @SuppressWarnings("StaticAssignmentOfThrowable")
+    private static final RuntimeException LOST = new WorkerUnavailableException("A request or its reply was lost.");
 
     private final Simulation world;
     private final boolean hasLeases;
@@ -99,7 +102,7 @@ final class SimulatedStore {
             T reply = fate >= 10 ? request.get() : null;
             world.preempt();
             if (fate < 15) {
-                throw new UncheckedIOException(new IOException("the request or its reply was lost or is late"));
+                throw LOST;
             }
             return reply;
         }
