@@ -55,9 +55,10 @@ final class EtcdConnection implements AutoCloseable {
     /** Runs a request that is safe to send twice. Each attempt goes to the next member. */
     <T> T call(Function<Client, CompletableFuture<T>> request) {
         for (int attempt = 1; ; attempt++) {
-            Client used = client();
+            Client used = EtcdFailures.explainingClashes(this::client);
             try {
-                T answer = request.apply(used).get(deadlineMillis() + 500, TimeUnit.MILLISECONDS);
+                T answer = EtcdFailures.explainingClashes(() -> request.apply(used))
+                        .get(deadlineMillis() + 500, TimeUnit.MILLISECONDS);
                 answered();
                 return answer;
             } catch (ExecutionException | TimeoutException e) {

@@ -6,6 +6,8 @@ import io.github.snowflakeid.internal.SettingException;
 import java.security.cert.CertificateException;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.ServiceConfigurationError;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,10 @@ final class EtcdFailures {
     static RuntimeException explain(Throwable failure, EtcdEndpoints endpoints) {
         String causes = Messages.causes(failure);
         String where = "etcd at " + endpoints + " (snowflake.etcd.endpoints)";
+        LinkageError clash = find(failure, LinkageError.class);
+        if (clash != null) {
+            return clash(clash).because(failure);
+        }
         String fix = fixFor(failure, causes.toLowerCase(Locale.ROOT));
         if (fix != null) {
             return new SettingException("Cannot use " + where + ": " + causes + ".", fix).because(failure);
@@ -29,6 +35,28 @@ final class EtcdFailures {
                 "Check that etcd is running there, has a quorum, and speaks "
                         + (endpoints.tls() ? "TLS." : "plaintext (or else use https://)."),
                 failure);
+    }
+
+    /** Runs code of jetcd, and explains a failure that comes from mismatched jars. Any other failure passes through. */
+    static <T> T explainingClashes(Supplier<T> action) {
+        try {
+            return action.get();
+        } catch (RuntimeException | LinkageError | ServiceConfigurationError e) {
+            LinkageError clash = find(e, LinkageError.class);
+            if (clash == null) {
+                throw e;
+            }
+            throw clash(clash).because(e);
+        }
+    }
+
+    private static SettingException clash(LinkageError error) {
+        return new SettingException(
+                "Cannot use etcd: jetcd and the gRPC, Protobuf, Netty or Vert.x jars on the class path do not fit together: "
+                        + error.getClass().getSimpleName() + ": " + Messages.causes(error) + ".",
+                "Give all jars of the library that the error names one version, no older than jetcd-core asks for. For gRPC,"
+                        + " import io.grpc:grpc-bom 1.82.0 or later. `mvn dependency:tree` or `gradle dependencies` shows"
+                        + " what brings the other version. Or choose another snowflake.strategy.");
     }
 
     static boolean isLeaseGone(Throwable failure) {
@@ -60,8 +88,15 @@ final class EtcdFailures {
     }
 
     private static boolean has(Throwable failure, Class<? extends Throwable> type) {
+        return find(failure, type) != null;
+    }
+
+    private static <T extends Throwable> @Nullable T find(Throwable failure, Class<T> type) {
         return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                 .limit(16)
-                .anyMatch(type::isInstance);
+                .filter(type::isInstance)
+                .map(type::cast)
+                .findFirst()
+                .orElse(null);
     }
 }

@@ -136,6 +136,10 @@ public final class EtcdStoreBuilder {
      * @throws IllegalArgumentException if an endpoint is malformed
      */
     public MarkStore build() {
+        return EtcdFailures.explainingClashes(this::newStore);
+    }
+
+    private MarkStore newStore() {
         EtcdEndpoints parsed = EtcdEndpoints.parse(endpoints, tls);
         ClientBuilder client = Client.builder().target(parsed.target());
         if (!username.isEmpty()) {
