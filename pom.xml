@@ -11,6 +11,8 @@
 
   <modules>
     <module>snowflake-spring-boot-autoconfigure</module>
+    <module>snowflake-jetcd/spacer</module>
+    <module>snowflake-jetcd</module>
     <module>snowflake-spring-boot-starter</module>
     <module>samples/quickstart</module>
     <module>samples/orders</module>
@@ -26,12 +28,14 @@
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
     <jetcd.version>0.8.7</jetcd.version>
+    <!-- The Vert.x that this jetcd asks for. -->
+    <jetcd.vertx.version>5.1.2</jetcd.vertx.version>
     <jspecify.version>1.0.1</jspecify.version>
     <mybatis-plus.version>3.5.18</mybatis-plus.version>
     <hutool.version>5.8.46</hutool.version>
     <cosid.version>4.1.1</cosid.version>
     <quick>false</quick>
-    <!-- Only the library and the starter are published; their POMs are flattened, and do not need this one. -->
+    <!-- Only the library, the starter and its jetcd POMs are published; their POMs are flattened, and do not need this one. -->
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
@@ -132,7 +136,6 @@
             <java>
               <includes>
                 <include>src/**/*.java</include>
-                <include>consumers/*/src/**/*.java</include>
               </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>

@@ -16,6 +16,8 @@
   <properties>
     <maven.install.skip>false</maven.install.skip>
     <maven.deploy.skip>false</maven.deploy.skip>
+    <!-- The JVMs of the consumer matrix are short-lived, so the optimising compiler would only cost time. -->
+    <brisk.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</brisk.jvm>
   </properties>
 
   <dependencyManagement>
@@ -41,13 +43,33 @@
       <artifactId>spring-boot-starter</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.etcd</groupId>
-      <artifactId>jetcd-core</artifactId>
-      <version>${jetcd.version}</version>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflake-jetcd</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
     </dependency>
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-invoker-plugin</artifactId>
+          <version>3.10.1</version>
+          <configuration>
+            <localRepositoryPath>${project.build.directory}/it-repository</localRepositoryPath>
+            <settingsFile>src/it/settings.xml</settingsFile>
+            <mergeUserSettings>true</mergeUserSettings>
+            <mavenOpts>${brisk.jvm}</mavenOpts>
+            <filterProperties>
+              <matrix.jvm>${brisk.jvm}</matrix.jvm>
+            </filterProperties>
+            <streamLogsOnFailures>true</streamLogsOnFailures>
+            <timeoutInSeconds>900</timeoutInSeconds>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -68,4 +90,157 @@
       </plugin>
     </plugins>
   </build>
+
+  <!-- The consumer matrix. Each profile builds projects of src/it on one line of Spring Boot. -->
+  <profiles>
+    <profile>
+      <id>boot-3.5</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>boot-3.5</id>
+                <goals>
+                  <goal>install</goal>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <cloneProjectsTo>${project.build.directory}/it/boot-3.5</cloneProjectsTo>
+                  <pomIncludes>applications/pom.xml,neighbours/pom.xml</pomIncludes>
+                  <filterProperties>
+                    <boot.version>${boot3.version}</boot.version>
+                  </filterProperties>
+                  <properties>
+                    <boot.generation>3</boot.generation>
+                  </properties>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>boot-4.0</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>boot-4.0</id>
+                <goals>
+                  <goal>install</goal>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <cloneProjectsTo>${project.build.directory}/it/boot-4.0</cloneProjectsTo>
+                  <pomIncludes>applications/pom.xml,library/pom.xml</pomIncludes>
+                  <filterProperties>
+                    <boot.version>4.0.10</boot.version>
+                  </filterProperties>
+                  <properties>
+                    <boot.generation>4</boot.generation>
+                  </properties>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>boot-4.2</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>boot-4.2</id>
+                <goals>
+                  <goal>install</goal>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <cloneProjectsTo>${project.build.directory}/it/boot-4.2</cloneProjectsTo>
+                  <pomIncludes>applications/pom.xml,library/pom.xml,neighbours/pom.xml</pomIncludes>
+                  <filterProperties>
+                    <boot.version>${boot4.version}</boot.version>
+                  </filterProperties>
+                  <properties>
+                    <boot.generation>4</boot.generation>
+                  </properties>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>java-25</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>java-25</id>
+                <goals>
+                  <goal>install</goal>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <cloneProjectsTo>${project.build.directory}/it/java-25</cloneProjectsTo>
+                  <pomIncludes>applications/pom.xml,library/pom.xml</pomIncludes>
+                  <filterProperties>
+                    <boot.version>${boot4.version}</boot.version>
+                    <matrix.jvm>${brisk.jvm} -Dspring.threads.virtual.enabled=true</matrix.jvm>
+                  </filterProperties>
+                  <properties>
+                    <boot.generation>4</boot.generation>
+                  </properties>
+                  <javaHome>${env.JAVA_25_HOME}</javaHome>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Needs Gradle on the PATH, so scripts/test leaves it out. -->
+    <profile>
+      <id>gradle</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>gradle</id>
+                <goals>
+                  <goal>install</goal>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <cloneProjectsTo>${project.build.directory}/it/gradle</cloneProjectsTo>
+                  <pomIncludes>gradle/pom.xml</pomIncludes>
+                  <extraArtifacts>io.github.snowflakeid:snowflake-jetcd:${project.version}:module</extraArtifacts>
+                  <filterProperties>
+                    <boot.version>${boot4.version}</boot.version>
+                  </filterProperties>
+                  <properties>
+                    <boot.generation>4</boot.generation>
+                  </properties>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -2,17 +2,17 @@ package io.github.snowflakeid.json;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.snowflakeid.testing.BootsMapper;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** The consumer matrix runs this same file on Jackson 3, with only the import changed. */
+/** The consumer matrix runs this same file on Jackson 3. */
 class JsonStringIdTest {
 
     private static final long ID = 653247040368672768L;
 
-    private final ObjectMapper mapper = new ObjectMapper();
+    private final BootsMapper mapper = new BootsMapper();
 
     record Order(
             @JsonStringId long id,

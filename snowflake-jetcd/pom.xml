@@ -1,0 +1,85 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.github.snowflakeid</groupId>
+    <artifactId>snowflake-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <!-- jetcd asks for Vert.x 5 but also runs on Vert.x 4, whereas fabric8's Kubernetes client needs exactly its own.
+       So jetcd's Vert.x must give way to any other. Gradle takes the highest version, so module.json turns jetcd's
+       demand into a preference. Maven takes the version nearest to the application. Spring Cloud Kubernetes has
+       vertx-core six steps away, and this POM and the one in spacer/ move jetcd's from five steps to seven. -->
+  <artifactId>snowflake-jetcd</artifactId>
+  <!-- do_not_remove: published-with-gradle-metadata (these words make Gradle read module.json) -->
+  <packaging>pom</packaging>
+  <name>Snowflake IDs: jetcd</name>
+  <description>Brings jetcd to the starter, and lets the application's own Vert.x win over jetcd's.</description>
+
+  <properties>
+    <maven.install.skip>false</maven.install.skip>
+    <maven.deploy.skip>false</maven.deploy.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflake-jetcd-spacer</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/gradle</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>resources</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>attach-artifact</goal>
+            </goals>
+            <configuration>
+              <artifacts>
+                <artifact>
+                  <file>${project.build.outputDirectory}/module.json</file>
+                  <type>module</type>
+                </artifact>
+              </artifacts>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <configuration>
+          <updatePomFile>true</updatePomFile>
+          <keepCommentsInPom>true</keepCommentsInPom>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

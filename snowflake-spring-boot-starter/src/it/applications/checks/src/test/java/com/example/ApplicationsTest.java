@@ -1,0 +1,88 @@
+package com.example;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import io.github.snowflakeid.testing.Etcd;
+import io.github.snowflakeid.testing.FatJar;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.boot.SpringBootVersion;
+
+class ApplicationsTest {
+
+    @AutoClose
+    private static final Etcd etcd = Etcd.start();
+
+    private static final String ETCD = "-Dsnowflake.etcd.endpoints=" + etcd.endpoints();
+
+    /** Each strategy, and the JVM options that choose it. */
+    static Stream<Arguments> strategies() {
+        return Stream.of(arguments("etcd", List.of(ETCD)), arguments("jdbc", List.of("-Dsnowflake.strategy=jdbc")));
+    }
+
+    /** The application was processed with no settings, so the strategy can only come from run time. */
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("strategies")
+    void anApplicationProcessedAheadOfTimeChoosesItsStrategyWhenItStarts(String strategy, List<String> settings) {
+        String[] options = Stream.concat(Stream.of("-Dspring.aot.enabled=true"), settings.stream())
+                .toArray(String[]::new);
+
+        assertThat(FatJar.run("jpa", 0, options))
+                .containsSubsequence("AOT-processed", "strategy " + strategy)
+                .containsPattern("health/snowflake 200 \\S*\"UP\"")
+                .containsPattern("issued 200 .*\"value\":1.0")
+                .containsPattern("(?m)^snowflake 200 ")
+                .containsPattern("snowflake/[0-9]+ 200 .*\"sequence\"")
+                .contains("snowflake/x 400");
+    }
+
+    @Test
+    void withNoSettingsNoClassOfTheEtcdStrategyIsLoaded(@TempDir Path directory) throws IOException {
+        Path log = directory.resolve("classes.log");
+
+        assertThat(FatJar.run("minimal", 0, "-Xlog:class+load:file=" + log))
+                .containsSubsequence("strategy hostname", "issued IdParts");
+        assertThat(Files.readAllLines(log))
+                .isNotEmpty()
+                .filteredOn(line -> line.matches(".* io\\.(etcd|grpc|netty|vertx)\\..*") && !isProbedByBoot3(line))
+                .isEmpty();
+    }
+
+    @Test
+    void theStarterAloneIsEnoughForEtcd() {
+        assertThat(FatJar.run("minimal", 0, ETCD)).containsSubsequence("strategy etcd", "issued IdParts");
+    }
+
+    @Test
+    void theLeanFormIssuesIdsWithNoJarOfJetcd() throws IOException {
+        assertThat(FatJar.run("lean", 0, "-Dsnowflake.worker-id=7"))
+                .containsSubsequence("strategy static", "issued ", "workerId=7");
+        try (JarFile jar = new JarFile(FatJar.of("lean").toFile())) {
+            assertThat(jar.stream().map(entry -> entry.getName()))
+                    .noneMatch(name -> name.matches("BOOT-INF/lib/(jetcd|grpc|vertx|netty|protobuf|guava).*"));
+        }
+    }
+
+    @Test
+    void theLeanFormRefusesEtcdAtStartUpEvenWithLazyBeans() {
+        assertThat(FatJar.run("lean", 1, ETCD, "-Dspring.main.lazy-initialization=true"))
+                .containsSubsequence("APPLICATION FAILED TO START", "Add io.etcd:jetcd-core");
+    }
+
+    /** Boot 3's own conditions look up these few wherever Netty is on the class path. */
+    private static boolean isProbedByBoot3(String line) {
+        return SpringBootVersion.getVersion().startsWith("3.")
+                && line.matches(".* io\\.netty\\.(util\\.NettyRuntime|buffer\\.\\w*ByteBufAllocator\\w*) .*");
+    }
+}

@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>com.example</groupId>
+    <artifactId>applications</artifactId>
+    <version>1</version>
+  </parent>
+
+  <artifactId>lean</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflake-spring-boot-starter</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.etcd</groupId>
+          <artifactId>jetcd-core</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <sourceDirectory>../minimal/src/main/java</sourceDirectory>
+    <plugins>
+      <plugin>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>
