@@ -36,6 +36,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
+            <org.gradle.jvmargs>@matrix.jvm@</org.gradle.jvmargs>
             <org.gradle.project.boot>@boot.version@</org.gradle.project.boot>
             <org.gradle.project.snowflake>@project.version@</org.gradle.project.snowflake>
             <org.gradle.project.repository>${settings.localRepository}</org.gradle.project.repository>

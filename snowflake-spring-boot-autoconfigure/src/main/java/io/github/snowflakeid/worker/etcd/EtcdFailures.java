@@ -54,9 +54,8 @@ final class EtcdFailures {
         return new SettingException(
                 "Cannot use etcd: jetcd and the gRPC, Protobuf, Netty or Vert.x jars on the class path do not fit together: "
                         + error.getClass().getSimpleName() + ": " + Messages.causes(error) + ".",
-                "Give all jars of the library that the error names one version, no older than jetcd-core asks for. For gRPC,"
-                        + " import io.grpc:grpc-bom 1.82.0 or later. `mvn dependency:tree` or `gradle dependencies` shows"
-                        + " what brings the other version. Or choose another snowflake.strategy.");
+                "Give all jars of the library that the error names one version: for gRPC, import io.grpc:grpc-bom."
+                        + " `mvn dependency:tree` or `gradle dependencies` shows what brings each version.");
     }
 
     static boolean isLeaseGone(Throwable failure) {

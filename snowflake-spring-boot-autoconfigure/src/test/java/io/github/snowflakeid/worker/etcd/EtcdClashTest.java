@@ -18,21 +18,23 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The ways in which mismatched jars surface. The consumer matrix provokes one with a real old gRPC. */
 class EtcdClashTest {
 
-    private static final LinkageError CLASH = new NoSuchMethodError("io.grpc.Gone.method()");
+    private static LinkageError clash() {
+        return new NoSuchMethodError("io.grpc.Gone.method()");
+    }
 
     static Stream<Function<Client, CompletableFuture<Object>>> clashes() {
         return Stream.of(
                 client -> {
-                    throw CLASH;
+                    throw clash();
                 },
                 client -> {
-                    throw new IllegalStateException(CLASH);
+                    throw new IllegalStateException(clash());
                 },
                 client -> {
-                    throw new ServiceConfigurationError("no provider", CLASH);
+                    throw new ServiceConfigurationError("no provider", clash());
                 },
-                client -> CompletableFuture.failedFuture(CLASH),
-                client -> CompletableFuture.failedFuture(new IllegalStateException("Panic!", CLASH)));
+                client -> CompletableFuture.failedFuture(clash()),
+                client -> CompletableFuture.failedFuture(new IllegalStateException("Panic!", clash())));
     }
 
     @ParameterizedTest
@@ -41,7 +43,7 @@ class EtcdClashTest {
         assertThatThrownBy(() -> call(request))
                 .isInstanceOf(SettingException.class)
                 .hasMessageContainingAll("NoSuchMethodError: io.grpc.Gone.method()", "io.grpc:grpc-bom")
-                .hasRootCause(CLASH);
+                .hasRootCauseInstanceOf(NoSuchMethodError.class);
     }
 
     @Test

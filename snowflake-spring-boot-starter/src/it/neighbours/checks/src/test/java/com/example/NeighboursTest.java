@@ -6,6 +6,7 @@ import io.github.snowflakeid.testing.Etcd;
 import io.github.snowflakeid.testing.FatJar;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -29,9 +30,17 @@ class NeighboursTest {
         assertThat(FatJar.run(neighbour, 0, ETCD)).containsSubsequence("strategy etcd", "answered pong", "issued ");
     }
 
-    /** A start-up that retried would outlast the limit of the run. */
+    /** Boot 4 imports gRPC's BOM, as the failure below advises. */
     @Test
-    void etcdBesideAnOldGrpcFailsAtOnceAndNamesTheClash() {
+    @EnabledIfSystemProperty(named = "boot.generation", matches = "4")
+    void etcdWorksOnAnOldGrpcWhoseJarsAllHaveOneVersion() {
+        assertThat(FatJar.run("old-grpc", 0, ETCD)).containsSubsequence("strategy etcd", "answered pong", "issued ");
+    }
+
+    /** Boot 3 lets the versions mix. A start-up that retried would outlast the limit of the run. */
+    @Test
+    @EnabledIfSystemProperty(named = "boot.generation", matches = "3")
+    void etcdBesideMixedGrpcJarsFailsAtOnceAndNamesTheClash() {
         assertThat(FatJar.run("old-grpc", 1, ETCD, "-Dsnowflake.acquire-timeout=10m"))
                 .containsSubsequence("APPLICATION FAILED TO START", "do not fit together", "io.grpc:grpc-bom");
     }
