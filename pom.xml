@@ -35,7 +35,7 @@
     <hutool.version>5.8.46</hutool.version>
     <cosid.version>4.1.1</cosid.version>
     <quick>false</quick>
-    <!-- Only the library, the starter and its jetcd POMs are published; their POMs are flattened, and do not need this one. -->
+    <!-- Only the library, the starter and its jetcd modules are published; their POMs are flattened, and do not need this one. -->
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.args>

@@ -12,10 +12,10 @@
   <!-- jetcd asks for Vert.x 5 but also runs on Vert.x 4, whereas fabric8's Kubernetes client needs exactly its own.
        So jetcd's Vert.x must give way to any other. Gradle takes the highest version, so module.json turns jetcd's
        demand into a preference. Maven takes the version nearest to the application. Spring Cloud Kubernetes has
-       vertx-core six steps away, and this POM and the one in spacer/ move jetcd's from five steps to seven. -->
+       vertx-core six steps away, and this POM and the one in spacer/ move jetcd's from five steps to seven.
+       This one is a jar with no code, because Gradle would put a dependency of type pom on the class path. -->
   <artifactId>snowflake-jetcd</artifactId>
   <!-- do_not_remove: published-with-gradle-metadata (these words make Gradle read module.json) -->
-  <packaging>pom</packaging>
   <name>Snowflake IDs: jetcd</name>
   <description>Brings jetcd to the starter, and lets the application's own Vert.x win over jetcd's.</description>
 
@@ -42,17 +42,6 @@
     </resources>
     <plugins>
       <plugin>
-        <artifactId>maven-resources-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>process-resources</phase>
-            <goals>
-              <goal>resources</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
         <version>3.6.2</version>
@@ -76,7 +65,6 @@
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>flatten-maven-plugin</artifactId>
         <configuration>
-          <updatePomFile>true</updatePomFile>
           <keepCommentsInPom>true</keepCommentsInPom>
         </configuration>
       </plugin>

@@ -46,7 +46,6 @@
       <groupId>io.github.snowflakeid</groupId>
       <artifactId>snowflake-jetcd</artifactId>
       <version>${project.version}</version>
-      <type>pom</type>
     </dependency>
   </dependencies>
 
