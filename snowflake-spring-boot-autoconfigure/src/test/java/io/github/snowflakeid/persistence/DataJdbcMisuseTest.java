@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
 
-/** Saving is tested in consumers/data-jdbc, which has no Hibernate. */
+/** Saving is tested in the consumer matrix, by an application with no Hibernate. */
 class DataJdbcMisuseTest {
 
     record NotAKey(@Id Long id, @SnowflakeId Long reference) {}
