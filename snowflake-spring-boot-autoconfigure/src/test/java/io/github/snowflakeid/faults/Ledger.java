@@ -7,8 +7,10 @@ import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.PriorityQueue;
 
 /**
@@ -22,14 +24,7 @@ record Ledger(long ids, long duplicates, long sharedTicks, long orderViolations)
         long disorder = 0;
         for (NodeProcess node : nodes) {
             disorder += node.get(Node.BROKEN_PROMISES);
-            for (Path file : List.of(node.directory.resolve("0.ids"), node.directory.resolve("1.ids"))) {
-                if (Files.exists(file)) {
-                    Run run = new Run(node, file);
-                    if (run.advance()) {
-                        runs.add(run);
-                    }
-                }
-            }
+            runs.addAll(runsOf(node));
         }
         long ids = 0;
         long duplicates = 0;
@@ -51,6 +46,32 @@ record Ledger(long ids, long duplicates, long sharedTicks, long orderViolations)
             }
         }
         return new Ledger(ids, duplicates, sharedTicks, disorder);
+    }
+
+    /** The lowest and highest ID of a node that has ended. */
+    static LongSummaryStatistics rangeOf(NodeProcess node) throws IOException {
+        LongSummaryStatistics range = new LongSummaryStatistics();
+        for (Run run : runsOf(node)) {
+            do {
+                range.accept(run.id);
+            } while (run.advance());
+        }
+        assertThat(range.getCount()).isPositive();
+        return range;
+    }
+
+    /** The runs that hold an ID, each at its first. */
+    private static List<Run> runsOf(NodeProcess node) throws IOException {
+        List<Run> runs = new ArrayList<>();
+        for (Path file : List.of(node.directory.resolve("0.ids"), node.directory.resolve("1.ids"))) {
+            if (Files.exists(file)) {
+                Run run = new Run(node, file);
+                if (run.advance()) {
+                    runs.add(run);
+                }
+            }
+        }
+        return runs;
     }
 
     void assertClean(long minimum) {

@@ -16,15 +16,18 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
  * The process under test. Two threads issue IDs, one of them always interrupted, and write each to a mapped file, which
- * outlives {@code kill -9}. It ends when its input closes, or after an hour.
+ * outlives {@code kill -9}. It ends when its input closes, or after an hour. It also runs on the released jar, so it
+ * must use only released API.
  */
 public final class Node {
 
@@ -39,6 +42,7 @@ public final class Node {
     static final int BURST = 48;
     static final int STEP = 56;
     static final int STORE_FAILING = 64;
+    static final int EXTENSIONS = 72;
 
     private static final int SEGMENT = 1 << 22;
 
@@ -48,12 +52,18 @@ public final class Node {
     private final AtomicLong refused = new AtomicLong();
     private final AtomicLong broken = new AtomicLong();
     private final AtomicLong highestReturned = new AtomicLong();
+    private final InstantSource clock = System.getenv("LD_PRELOAD") == null
+            ? () -> Instant.now().plusSeconds(shared.getLong(STEP))
+            : InstantSource.system();
+    private OptionalInt lastWorker = OptionalInt.empty();
+    private long lastWindowEnd;
     private volatile SnowflakeGenerator generator;
     private volatile boolean bursting;
 
     private Node() {}
 
     public static void main(String[] args) throws IOException {
+        System.out.println("Library: " + library().toRealPath());
         Node node = new Node();
         daemon(node::publish);
         daemon(() -> {
@@ -67,13 +77,20 @@ public final class Node {
         }
     }
 
+    /** The jar or folder from which this JVM loads the library. */
+    static Path library() {
+        return Machine.unchecked(() -> Path.of(SnowflakeGenerator.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI()));
+    }
+
     private SnowflakeGenerator build() {
         SnowflakeGenerator.Builder builder = SnowflakeGenerator.builder().acquireTimeout(Duration.ofHours(1));
         Optional.ofNullable(Integer.getInteger("pool")).ifPresent(pool -> builder.maxWorkerId(pool - 1));
         Optional.ofNullable(Long.getLong("reserve")).map(Duration::ofSeconds).ifPresent(builder::reserveAhead);
-        if (System.getenv("LD_PRELOAD") == null) {
-            builder.clock(() -> Instant.now().plusSeconds(shared.getLong(STEP)));
-        }
+        builder.clock(clock);
         if (System.getProperty("etcd") != null) {
             return builder.strategy(new EtcdStoreBuilder(List.of(System.getProperty("etcd")))
                             .leaseTtl(Duration.ofSeconds(Long.getLong("ttl", 10)))
@@ -144,7 +161,12 @@ public final class Node {
             shared.putLong(ISSUED, issued.get()).putLong(REFUSED, refused.get()).putLong(BROKEN_PROMISES, broken.get());
             shared.putLong(CLOCK, System.currentTimeMillis());
             if (generator != null) {
+                long now = clock.millis();
                 GeneratorStatus status = generator.status();
+                // The status is relative to the clock, so the window's end is exact only if the clock has not moved.
+                if (clock.millis() == now) {
+                    countExtension(status, now);
+                }
                 shared.putLong(HOLDS, status.refusal().isEmpty() ? 1 : 0)
                         .putLong(LEAD, status.lead().toMillis());
                 shared.putLong(STORE_FAILING, status.storeFailure().isPresent() ? 1 : 0);
@@ -152,6 +174,19 @@ public final class Node {
             LockSupport.parkNanos(25_000_000);
         }
         Runtime.getRuntime().halt(2);
+    }
+
+    /** An extension moves the end of the window forward and keeps the worker ID. */
+    private void countExtension(GeneratorStatus status, long now) {
+        if (status.reservationRemaining().isZero()) {
+            return;
+        }
+        long end = now + status.lead().plus(status.reservationRemaining()).toMillis();
+        if (status.workerId().equals(lastWorker) && end > lastWindowEnd) {
+            shared.putLong(EXTENSIONS, shared.getLong(EXTENSIONS) + 1);
+        }
+        lastWorker = status.workerId();
+        lastWindowEnd = end;
     }
 
     static MappedByteBuffer map(Path file, long position, int size) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.Proxy;
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.OS;
 
@@ -25,7 +27,8 @@ final class NodeProcess {
     final Process process;
     private final ByteBuffer shared;
 
-    NodeProcess(Path directory, List<Proxy> proxies, List<String> options, int clockSeconds) throws IOException {
+    NodeProcess(Path directory, Path library, List<Proxy> proxies, List<String> options, int clockSeconds)
+            throws IOException {
         this.directory = Files.createDirectories(directory);
         this.proxies = proxies;
         shared = Node.map(directory.resolve("shared"), 0, 128);
@@ -47,7 +50,7 @@ final class NodeProcess {
                 "-XX:+UseSerialGC",
                 "-Djava.util.logging.SimpleFormatter.format=%4$s %5$s%n",
                 "-cp",
-                System.getProperty("java.class.path")));
+                classPathWith(library)));
         command.addAll(options);
         command.add(Node.class.getName());
         process = Machine.start(command, directory.resolve("log"));
@@ -94,6 +97,13 @@ final class NodeProcess {
         assertThat(process.waitFor(30, TimeUnit.SECONDS))
                 .as("close() is bounded")
                 .isTrue();
+    }
+
+    /** Replaces the library, so that a class which the given one lacks cannot be loaded from today's. */
+    private static String classPathWith(Path library) {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .map(entry -> Path.of(entry).equals(Node.library()) ? library.toString() : entry)
+                .collect(Collectors.joining(File.pathSeparator));
     }
 
     private static Path faketime() {

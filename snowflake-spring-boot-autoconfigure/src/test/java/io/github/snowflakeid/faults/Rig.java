@@ -51,10 +51,14 @@ final class Rig implements AutoCloseable {
     }
 
     NodeProcess add(int clockSeconds) throws IOException {
+        return add(Node.library(), clockSeconds);
+    }
+
+    NodeProcess add(Path library, int clockSeconds) throws IOException {
         List<Proxy> proxies = storePorts.stream().map(Proxy::new).toList();
         List<String> all = new ArrayList<>(options);
         all.add(storeOption.apply(proxies.stream().map(Proxy::port).toList()));
-        nodes.add(new NodeProcess(directory.resolve("node" + nodes.size()), proxies, all, clockSeconds));
+        nodes.add(new NodeProcess(directory.resolve("node" + nodes.size()), library, proxies, all, clockSeconds));
         return nodes.get(nodes.size() - 1);
     }
 
@@ -116,10 +120,11 @@ final class Rig implements AutoCloseable {
         waitUntil("service returns", () -> total(Node.ISSUED) > before + (SOAK ? 2_000_000 : 50_000));
     }
 
-    /** Waits until a holder has served on past the end of its present window. */
+    /** Waits until the store has confirmed an extension that began after this call, and IDs have followed it. */
     void awaitExtension() {
-        long end = System.currentTimeMillis() + (SOAK ? 31_000 : 4_000);
-        waitUntil("the old windows end", () -> System.currentTimeMillis() > end);
+        // Each holder may have one extension under way already, which proves nothing about the store as it is now.
+        long underWay = total(Node.EXTENSIONS) + holders;
+        waitUntil("a window is extended", () -> total(Node.EXTENSIONS) > underWay);
         awaitService();
     }
 
