@@ -10,18 +10,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.openjdk.jmh.runner.RunnerException;
 
-/** Runs the benchmarks and holds them against their goals. A whole run rewrites the manual's figures. */
+/** Runs the benchmarks and prints their tables. A whole run rewrites the manual's figures. */
 final class Report {
 
     private static final List<String> PARTS = List.of("burst", "sustained", "engines", "latency", "startup", "inserts");
@@ -31,7 +28,6 @@ final class Report {
     private static final List<String> EVERYONE =
             Stream.concat(Stream.of(OURS, FLOOR), Subject.PEERS.stream()).toList();
 
-    private final Table goals = new Table("Goals", "Work", "Goal", "Measured", "Met");
     private final StringBuilder tables = new StringBuilder();
     private final Map<String, Double> bars = new LinkedHashMap<>();
 
@@ -51,7 +47,7 @@ final class Report {
                     throw new IllegalArgumentException("There is no part '" + part + "'. Name any of " + PARTS + ".");
             }
         }
-        String figures = machine() + report.goals + report.tables;
+        String figures = machine() + report.tables;
         System.out.println(figures);
         if (args.length == 0) {
             Path page = Path.of("docs/performance.md");
@@ -76,17 +72,6 @@ final class Report {
             bars.put(name, result.score());
         });
         tables.append(table);
-
-        double ours = of(rows, OURS).score();
-        String fastest = Collections.min(
-                Subject.PEERS, Comparator.comparingDouble(peer -> of(rows, peer).score()));
-        atLeast("Burst, times the floor's speed", 0.9, of(rows, FLOOR).score() / ours);
-        atLeast("Burst, times CosId's speed", 5, of(rows, COSID).score() / ours);
-        atLeast("Burst, times Hutool's speed", 5, of(rows, Subject.HUTOOL).score() / ours);
-        atLeast(
-                "Batch, times the fastest peer's loop (" + fastest + ")",
-                15,
-                of(rows, fastest).score() / of(rows, BATCH).score());
     }
 
     private void sustained() throws RunnerException {
@@ -100,15 +85,6 @@ final class Report {
         results.forEach(
                 (name, result) -> table.row(name, result.spread(), format("%.2f", result.cores()), result.leadText()));
         tables.append(table);
-
-        atLeast(
-                "Sustained, share of 4.096 million a second",
-                0.99,
-                of(results, OURS).score() / 4.096);
-        atMost(
-                "Sustained, share of CosId's CPU time",
-                0.25,
-                of(results, OURS).cores() / of(results, COSID).cores());
     }
 
     private void engines() throws RunnerException {
@@ -124,48 +100,14 @@ final class Report {
         one.forEach((name, result) ->
                 table.row(name, result.spread(), of(eight, name).spread(), format("%.3f", result.bytesPerCall())));
         tables.append(table);
-
-        atLeast(
-                "8 threads, times CosId's speed",
-                2,
-                of(eight, OURS).score() / of(eight, COSID).score());
-        atMost(
-                "Bytes allocated per ID, window changes included",
-                0.01,
-                of(one, OURS).bytesPerCall());
-        atLeast(
-                "etcd, times static's speed (3% for noise)",
-                0.97, of(one, Subject.ON_ETCD).score() / of(one, OURS).score());
-        atLeast(
-                "jdbc, times static's speed (3% for noise)",
-                0.97, of(one, Subject.ON_JDBC).score() / of(one, OURS).score());
     }
 
     private void startup() throws IOException, InterruptedException {
         Table table = new Table("Start-up of an empty application", "Case", "Time, ms");
-        Startup.measure().forEach((name, millis) -> {
-            table.row(name, format("%,.0f ± %.0f", millis.getMean(), millis.getMeanErrorAt(0.95)));
-            if (name.equals(Startup.STATIC) || name.equals(Startup.HOSTNAME)) {
-                atMost("Start-up, ms " + name.toLowerCase(Locale.ROOT), 50, millis.getMean());
-            }
-        });
+        Startup.measure()
+                .forEach((name, millis) ->
+                        table.row(name, format("%,.0f ± %.0f", millis.getMean(), millis.getMeanErrorAt(0.95))));
         tables.append(table);
-    }
-
-    private void atLeast(String work, double goal, double measured) {
-        goal(work, "at least ", goal, measured, measured >= goal);
-    }
-
-    private void atMost(String work, double goal, double measured) {
-        goal(work, "at most ", goal, measured, measured <= goal);
-    }
-
-    private void goal(String work, String bound, double goal, double measured, boolean met) {
-        goals.row(
-                work,
-                bound + format("%s", goal).replaceFirst("\\.0$", ""),
-                format("%.3g", measured),
-                met ? "yes" : "**no**");
     }
 
     private static Measured of(Map<String, Measured> results, String generator) {

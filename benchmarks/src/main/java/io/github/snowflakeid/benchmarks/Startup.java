@@ -19,9 +19,6 @@ import org.springframework.context.ConfigurableApplicationContext;
  */
 final class Startup {
 
-    static final String STATIC = "Added with static";
-    static final String HOSTNAME = "Added with hostname";
-
     private static final int ROUNDS = 100;
     private static final Pattern BOOT = Pattern.compile(
             ".*[/\\\\](classes|(spring-(boot|boot-autoconfigure|context|aop|beans|expression|core|jcl)"
@@ -40,8 +37,8 @@ final class Startup {
         Predicate<String> ours = boot.or(jar -> jar.contains("snowflake-spring-boot-autoconfigure"));
         List<Case> cases = List.of(
                 new Case("Without the starter", boot, "static"),
-                new Case(STATIC, ours.or(jetcd), "static"),
-                new Case(HOSTNAME, ours.or(jetcd), "hostname"),
+                new Case("Added with static", ours.or(jetcd), "static"),
+                new Case("Added with hostname", ours.or(jetcd), "hostname"),
                 new Case("Added with static, jetcd excluded", ours, "static"),
                 new Case("Added by jetcd's jars, with no starter", boot.or(jetcd), "static"));
         Map<String, ListStatistics> results = new LinkedHashMap<>();
