@@ -13,7 +13,9 @@ import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.config.Options;
+import japicmp.model.JApiChangeStatus;
 import japicmp.model.JApiClass;
+import japicmp.model.JApiMethod;
 import japicmp.output.stdout.StdoutOutputGenerator;
 import java.io.IOException;
 import java.nio.file.FileSystem;
@@ -54,6 +56,7 @@ class ReleasedNamesTest {
                 new JarArchiveComparator(JarArchiveComparatorOptions.of(options)).compare(released, current);
 
         assertThat(types).map(JApiClass::getFullyQualifiedName).contains("io.github.snowflakeid.IdGenerator");
+        types.forEach(ReleasedNamesTest::allowHarmlessAdditions);
         List<JApiClass> broken = types.stream()
                 .filter(type -> !type.isBinaryCompatible() || !type.isSourceCompatible())
                 .toList();
@@ -92,6 +95,27 @@ class ReleasedNamesTest {
                             "GAUGE snowflake.reservation.remaining",
                             "GAUGE snowflake.layout.remaining");
         });
+    }
+
+    /**
+     * japicmp objects to every new abstract method. No user has to implement one in a sealed interface, or to set an
+     * annotation's element that has a default.
+     */
+    private static void allowHarmlessAdditions(JApiClass compared) {
+        if (compared.getChangeStatus() != JApiChangeStatus.MODIFIED) {
+            return;
+        }
+        Class<?> type = ClassUtils.resolveClassName(compared.getFullyQualifiedName(), null);
+        for (JApiMethod method : compared.getMethods()) {
+            if (method.getChangeStatus() == JApiChangeStatus.NEW
+                    && (type.isSealed()
+                            || (type.isAnnotation()
+                                    && ClassUtils.getMethod(type, method.getName())
+                                                    .getDefaultValue()
+                                            != null))) {
+                method.getCompatibilityChanges().clear();
+            }
+        }
     }
 
     private static String describe(Meter.Id meter) {
