@@ -69,7 +69,7 @@ class RollingUpgradeIT {
             Rig.awaitIds(line.get(0));
             for (int handover = 1; handover <= 4; handover++) {
                 NodeProcess holder = line.get(handover - 1);
-                NodeProcess successor = start(rig, handover % 2 == 1 ? current : released, -2 * handover);
+                NodeProcess successor = start(rig, handover % 2 == 1 ? current : released, -6);
                 rig.awaitExtension();
                 if (handover <= 2) {
                     holder.stop();
@@ -77,6 +77,7 @@ class RollingUpgradeIT {
                     Machine.kill(holder.process);
                 }
                 Rig.awaitIds(successor);
+                successor.stepClock(0);
                 line.add(successor);
             }
             rig.finish("rolling upgrade, " + store).assertClean(200_000);
