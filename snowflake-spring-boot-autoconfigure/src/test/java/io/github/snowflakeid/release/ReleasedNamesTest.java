@@ -16,6 +16,7 @@ import japicmp.config.Options;
 import japicmp.model.JApiChangeStatus;
 import japicmp.model.JApiClass;
 import japicmp.model.JApiMethod;
+import japicmp.output.OutputFilter;
 import japicmp.output.stdout.StdoutOutputGenerator;
 import java.io.IOException;
 import java.nio.file.FileSystem;
@@ -56,6 +57,8 @@ class ReleasedNamesTest {
                 new JarArchiveComparator(JarArchiveComparatorOptions.of(options)).compare(released, current);
 
         assertThat(types).map(JApiClass::getFullyQualifiedName).contains("io.github.snowflakeid.IdGenerator");
+        // The comparison includes package-private members, which this filter drops.
+        new OutputFilter(options).filter(types);
         types.forEach(ReleasedNamesTest::allowHarmlessAdditions);
         List<JApiClass> broken = types.stream()
                 .filter(type -> !type.isBinaryCompatible() || !type.isSourceCompatible())
