@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.snowflakeid.testing.Contexts;
+import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.Release;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -27,6 +28,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.spi.ToolProvider;
+import javassist.CtClass;
+import javassist.Modifier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -61,6 +64,8 @@ class ReleasedNamesTest {
         new OutputFilter(options).filter(types);
         types.forEach(ReleasedNamesTest::allowHarmlessAdditions);
         List<JApiClass> broken = types.stream()
+                .filter(type ->
+                        type.getOldClass().filter(ReleasedNamesTest::canBeNamed).isPresent())
                 .filter(type -> !type.isBinaryCompatible() || !type.isSourceCompatible())
                 .toList();
         assertThat(broken)
@@ -119,6 +124,12 @@ class ReleasedNamesTest {
                 method.getCompatibilityChanges().clear();
             }
         }
+    }
+
+    /** A type nested in a package-private interface is public in the class file, but no user can name it. */
+    private static boolean canBeNamed(CtClass type) {
+        CtClass outer = Machine.unchecked(type::getDeclaringClass);
+        return outer == null || (Modifier.isPublic(outer.getModifiers()) && canBeNamed(outer));
     }
 
     private static String describe(Meter.Id meter) {
