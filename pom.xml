@@ -96,7 +96,7 @@
           <version>3.12.0</version>
           <configuration>
             <skip>${quick}</skip>
-            <excludePackageNames>*.internal:*.actuate</excludePackageNames>
+            <excludePackageNames>*.internal:*.internal.*:*.actuate:*.autoconfigure.store:*.autoconfigure.keys</excludePackageNames>
             <failOnWarnings>true</failOnWarnings>
             <notimestamp>true</notimestamp>
             <quiet>true</quiet>
