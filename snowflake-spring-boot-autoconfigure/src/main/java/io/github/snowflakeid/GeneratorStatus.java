@@ -44,6 +44,9 @@ public sealed interface GeneratorStatus permits Status {
     /** {@return how many attempts to use the store failed} */
     long storeFailures();
 
+    /** {@return how often this generator found that its store had lost writes} */
+    long storeLosses();
+
     /** {@return how often the worker ID changed} */
     long workerChanges();
 }

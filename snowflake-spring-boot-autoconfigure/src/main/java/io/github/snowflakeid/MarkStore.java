@@ -1,6 +1,7 @@
 package io.github.snowflakeid;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A store shared by all instances, from which each claims a worker ID. To use one of your own, implement a read and a
  * compare-and-set over short ASCII texts; the generator does the rest.
  *
- * <p>IDs are unique as long as the store keeps the writes that it acknowledged. Calls come from a background thread,
+ * <p>IDs are unique as long as the store keeps the writes that it acknowledged; if it loses some, running generators write their marks back. Calls come from a background thread,
  * never from a caller of {@link IdGenerator#nextId}, and each must have a time-out. Throw
  * {@link IllegalArgumentException} for a failure that waiting cannot cure, such as a wrong password: it stops start-up
  * at once. Any other exception is retried, and a write that threw may still take effect later. An
@@ -54,6 +55,23 @@ public non-sealed interface MarkStore extends WorkerIdStrategy, AutoCloseable {
     /** {@return how messages name this store} It is not {@code toString}, since that often shows a password. */
     default String description() {
         return "the store " + getClass().getName();
+    }
+
+    /**
+     * Reads the store's own clock, if it has one. A host whose clock is ahead then cannot take a live holder's worker ID.
+     *
+     * @return the time, or nothing if the store cannot tell it
+     */
+    default Optional<Instant> time() {
+        return Optional.empty();
+    }
+
+    /**
+     * {@return whether losing everything is ordinary for this store, as for a cache} An empty namespace then counts as
+     * wiped, unless {@link SnowflakeGenerator.Builder#reclaimWhenEmpty} says otherwise.
+     */
+    default boolean isForgetful() {
+        return false;
     }
 
     /**

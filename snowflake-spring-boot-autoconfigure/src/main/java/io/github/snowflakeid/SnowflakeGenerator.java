@@ -18,6 +18,7 @@ import io.github.snowflakeid.internal.shared.SharedWindows;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,16 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
         return Status.of(settings, issuer, source);
     }
 
+    /**
+     * Reads the pool from the shared store, and waits up to 5 seconds for it.
+     *
+     * @return every worker ID that has been used, in order; none unless the strategy is a {@link MarkStore}
+     * @throws IdGenerationException if the store fails or does not answer
+     */
+    public List<WorkerStatus> workers() {
+        return source.workers();
+    }
+
     /** Stops issuing, then gives back the unused part of the window. Waits a few seconds at most; repeatable. */
     @Override
     public void close() {
@@ -99,6 +110,9 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
         private String namespace = Defaults.NAMESPACE;
         private @Nullable Path stateDirectory;
         private boolean isDefaultDirectory;
+        private Duration reclaimGrace = Duration.ofSeconds(Defaults.RECLAIM_GRACE_SECONDS);
+        private @Nullable Boolean reclaimWhenEmpty;
+        private String applicationName = "";
         private Log log = Log.DEFAULT;
 
         private Builder() {}
@@ -241,6 +255,40 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
         }
 
         /**
+         * Sets how long nobody claims a worker ID after a shared store has lost writes, so that the holders can write their
+         * marks back. It does not count against {@link #acquireTimeout}.
+         *
+         * @param reclaimGrace 10 s by default
+         * @return this builder
+         */
+        public Builder reclaimGrace(Duration reclaimGrace) {
+            this.reclaimGrace = SettingException.inRange("reclaim.grace", reclaimGrace, Duration.ZERO, DAY);
+            return this;
+        }
+
+        /**
+         * Sets whether an empty namespace counts as wiped, so that a first start waits for {@link #reclaimGrace} too.
+         *
+         * @param reclaimWhenEmpty by default, only for a store that {@link MarkStore#isForgetful}
+         * @return this builder
+         */
+        public Builder reclaimWhenEmpty(boolean reclaimWhenEmpty) {
+            this.reclaimWhenEmpty = reclaimWhenEmpty;
+            return this;
+        }
+
+        /**
+         * Sets the name that a shared store records for operators, beside the host and the process ID.
+         *
+         * @param applicationName empty by default
+         * @return this builder
+         */
+        public Builder applicationName(String applicationName) {
+            this.applicationName = Objects.requireNonNull(applicationName, "applicationName");
+            return this;
+        }
+
+        /**
          * Sets whether a tick's sequence starts at a random low value, so that {@code id % n} spreads at low traffic.
          *
          * @param randomSequenceStart true by default
@@ -347,6 +395,7 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
                     platform,
                     log,
                     namespace,
+                    applicationName,
                     datacenter,
                     min,
                     max,
@@ -355,6 +404,10 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
                     maxWait.toMillis(),
                     reserve.toMillis(),
                     acquireTimeout.toMillis(),
+                    reclaimGrace.toMillis(),
+                    reclaimWhenEmpty != null
+                            ? reclaimWhenEmpty
+                            : strategy instanceof MarkStore store && store.isForgetful(),
                     randomSequenceStart);
         }
 

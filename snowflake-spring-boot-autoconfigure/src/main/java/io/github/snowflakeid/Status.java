@@ -23,6 +23,7 @@ record Status(
         Map<String, Long> refusals,
         long clockStepsBack,
         long storeFailures,
+        long storeLosses,
         long workerChanges)
         implements GeneratorStatus {
 
@@ -45,6 +46,7 @@ record Status(
                 issuer.refusals(),
                 issuer.clockStepsBack(),
                 source.failures(),
+                source.losses(),
                 source.workerChanges());
     }
 }

@@ -109,6 +109,8 @@ class ArchitectureTest {
                         "SnowflakeGenerator",
                         "SnowflakeGenerator$Builder",
                         "GeneratorStatus",
+                        "WorkerStatus",
+                        "WorkerStatus$State",
                         "IdLayout",
                         "IdLayout$Builder",
                         "IdParts",

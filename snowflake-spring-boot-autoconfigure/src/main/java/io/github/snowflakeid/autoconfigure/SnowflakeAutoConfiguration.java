@@ -78,7 +78,8 @@ public final class SnowflakeAutoConfiguration {
         SnowflakeGenerator.Builder builder = properties.toBuilder()
                 .layout(layout)
                 .strategy(choice.strategy())
-                .logger(new BootLogger());
+                .logger(new BootLogger())
+                .applicationName(environment.getProperty("spring.application.name", ""));
         setStateDirectory(builder, choice.strategy() instanceof MarkStore ? null : properties.stateDirectory());
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
         SnowflakeGenerator generator = builder.build();

@@ -54,7 +54,8 @@ record SnowflakeProperties(
 
         @DefaultValue("" + Defaults.RANDOM_SEQUENCE_START) Boolean randomSequenceStart,
         @DefaultValue Layout layout,
-        @DefaultValue Clock clock)
+        @DefaultValue Clock clock,
+        @DefaultValue Reclaim reclaim)
         implements OwnProperties {
 
     static final boolean ENABLED = true;
@@ -72,7 +73,9 @@ record SnowflakeProperties(
                 .randomSequenceStart(randomSequenceStart)
                 .maxBorrow(clock.maxBorrow())
                 .maxRollback(clock.maxRollback())
-                .maxWait(clock.maxWait());
+                .maxWait(clock.maxWait())
+                .reclaimGrace(reclaim.grace());
+        ifSet(reclaim.whenEmpty()).to(builder::reclaimWhenEmpty);
         ifSet(datacenterId).to(builder::datacenterId);
         ifSet(maxWorkerId).to(builder::maxWorkerId);
         ifSet(reserveAhead).to(builder::reserveAhead);
@@ -150,4 +153,17 @@ record SnowflakeProperties(
             Duration maxRollback,
 
             @DefaultValue(Defaults.MAX_WAIT_SECONDS + "s") Duration maxWait) {}
+
+    /**
+     * What happens when a shared store has lost writes.
+     *
+     * @param grace How long nobody claims a worker ID after a loss, so that the holders can write their marks back.
+     * @param whenEmpty Whether an empty namespace counts as wiped, so that a first start waits for the grace too.
+     *     Defaults to true only for a store that forgets in ordinary use.
+     */
+    record Reclaim(
+            @DurationUnit(ChronoUnit.SECONDS) @DefaultValue(Defaults.RECLAIM_GRACE_SECONDS + "s")
+            Duration grace,
+
+            @Nullable Boolean whenEmpty) {}
 }

@@ -10,6 +10,7 @@ public final class Defaults {
     public static final long MAX_BORROW_MILLIS = 250;
     public static final long MAX_ROLLBACK_SECONDS = 10;
     public static final long MAX_WAIT_SECONDS = 1;
+    public static final long RECLAIM_GRACE_SECONDS = 10;
 
     private Defaults() {}
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.mockito.AdditionalAnswers.delegatesTo;
 import static org.mockito.ArgumentMatchers.any;
-import static org.mockito.Mockito.doAnswer;
 import static org.mockito.Mockito.doReturn;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
@@ -17,8 +16,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -82,24 +79,22 @@ class OwnStoreTest extends MarkStoreContract {
     }
 
     @Test
-    void aFirstClaimIsNoRecoveryEvenIfStartUpEndsBeforeItsStepDoes() {
-        CountDownLatch started = new CountDownLatch(1);
-        MapStore slowToRenew = new MapStore();
+    void aFirstClaimIsNoRecoveryEvenAfterALostAnswer() {
+        MapStore entries = new MapStore();
         MarkStore.Lease lease = mock();
         when(lease.renewalInterval()).thenReturn(Duration.ofSeconds(3));
-        // The claim lands but its answer is lost, so the step that adopts it goes on to renew the lease.
         when(lease.acquire(any(), any(), any(), any())).then(call -> {
-            slowToRenew.compareAndSet(namespace, call.getArgument(1), null, call.getArgument(3));
-            throw new IllegalStateException("no answer");
+            entries.compareAndSet(namespace, call.getArgument(1), call.getArgument(2), call.getArgument(3));
+            if (call.getArgument(2) == null) {
+                throw new IllegalStateException("no answer");
+            }
+            return true;
         });
-        doAnswer(call -> started.await(30, TimeUnit.SECONDS)).when(lease).renew(any(), any(), any());
-        MarkStore leasing = mock(MarkStore.class, delegatesTo(slowToRenew));
+        MarkStore leasing = mock(MarkStore.class, delegatesTo(entries));
         doReturn(Optional.of(lease)).when(leasing).newLease(any());
 
         try (Logs logs = new Logs()) {
-            SnowflakeGenerator generator = open(pool(1).strategy(leasing));
-            started.countDown();
-            generator.close();
+            open(pool(1).strategy(leasing)).close();
             assertThat(logs.infos()).noneMatch(line -> line.contains("Recovered"));
         }
     }

@@ -10,7 +10,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 
-/** Like every endpoint but health, it exists only once the application exposes it. */
+/** Like every endpoint but health, each exists only once the application exposes it. */
 @AutoConfiguration(after = SnowflakeAutoConfiguration.class)
 @ConditionalOnBean(SnowflakeGenerator.class)
 @ConditionalOnClass(
@@ -21,5 +21,11 @@ class EndpointAutoConfiguration {
     @ConditionalOnAvailableEndpoint
     SnowflakeEndpoint snowflakeActuatorEndpoint(ObjectProvider<IdGenerator> generators) {
         return new SnowflakeEndpoint(generators);
+    }
+
+    @Bean
+    @ConditionalOnAvailableEndpoint
+    WorkersEndpoint snowflakeWorkersEndpoint(ObjectProvider<IdGenerator> generators) {
+        return new WorkersEndpoint(generators);
     }
 }

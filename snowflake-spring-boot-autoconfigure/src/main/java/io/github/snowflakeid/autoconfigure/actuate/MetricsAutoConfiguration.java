@@ -36,6 +36,7 @@ class MetricsAutoConfiguration {
             count("ids.issued", "IDs issued", GeneratorStatus::issued);
             count("clock.steps.back", "Steps back of the clock that a call saw", GeneratorStatus::clockStepsBack);
             count("store.failures", "Failed attempts to use the store of marks", GeneratorStatus::storeFailures);
+            count("store.losses", "Times that the store was found to have lost writes", GeneratorStatus::storeLosses);
             count("worker.changes", "Changes of worker ID", GeneratorStatus::workerChanges);
             for (String cause : generator.status().refusals().keySet()) {
                 count("refusals", "Calls refused", status -> status.refusals().getOrDefault(cause, 0L), "cause", cause);

@@ -50,6 +50,7 @@ class SnowflakeEndpoint {
         state.put("refusals", status.refusals());
         state.put("clockStepsBack", status.clockStepsBack());
         state.put("storeFailures", status.storeFailures());
+        state.put("storeLosses", status.storeLosses());
         state.put("workerChanges", status.workerChanges());
         return state;
     }

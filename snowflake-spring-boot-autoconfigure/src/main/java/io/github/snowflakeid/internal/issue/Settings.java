@@ -12,6 +12,7 @@ public record Settings(
         Platform platform,
         Log log,
         String namespace,
+        String applicationName,
         int datacenterId,
         int minWorkerId,
         int maxWorkerId,
@@ -20,6 +21,8 @@ public record Settings(
         long maxWait,
         long reserveAhead,
         long acquireTimeout,
+        long reclaimGrace,
+        boolean reclaimWhenEmpty,
         boolean randomSequenceStart) {
 
     /** The upper limit of the durations that an ID may be ahead by, since {@link Lead} has 31 bits for them. */

@@ -109,7 +109,7 @@ final class Waiter {
         }
         boolean renewed = source.window().lastTick() != spent.lastTick();
         if (waited >= source.requestTimeoutMillis() + (renewed ? STARVATION_MILLIS : 0)) {
-            throw tally.refused(Cause.WORKER_UNAVAILABLE, Refusals.noWindow(source.failure()));
+            throw tally.refused(Cause.WORKER_UNAVAILABLE, source.noWindow());
         }
         if (!renewed) {
             park(waited / 4);

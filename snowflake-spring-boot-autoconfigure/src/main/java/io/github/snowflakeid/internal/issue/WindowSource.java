@@ -1,6 +1,8 @@
 package io.github.snowflakeid.internal.issue;
 
 import io.github.snowflakeid.IdGenerationException;
+import io.github.snowflakeid.WorkerStatus;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,7 @@ public abstract class WindowSource {
     private volatile Window window = Window.NONE;
     private volatile @Nullable IdGenerationException failure;
     private final AtomicLong failures = new AtomicLong();
+    private final AtomicLong losses = new AtomicLong();
     private final AtomicLong workerChanges = new AtomicLong();
     private int lastNode = -1;
 
@@ -40,7 +43,17 @@ public abstract class WindowSource {
 
     /** Why a caller that needs this tick, which is past the window, would be refused; null if it would not. */
     public @Nullable IdGenerationException obstacle(long tick) {
+        return noWindow();
+    }
+
+    /** The refusal for a caller whose wait for a window is over. */
+    public IdGenerationException noWindow() {
         return Refusals.noWindow(failure);
+    }
+
+    /** The worker IDs that a shared store has a record of. */
+    public List<WorkerStatus> workers() {
+        return List.of();
     }
 
     /** What an operator can do about a mark that is ahead of a correct clock. */
@@ -85,5 +98,13 @@ public abstract class WindowSource {
 
     public final long workerChanges() {
         return workerChanges.get();
+    }
+
+    public final void countLoss() {
+        losses.incrementAndGet();
+    }
+
+    public final long losses() {
+        return losses.get();
     }
 }

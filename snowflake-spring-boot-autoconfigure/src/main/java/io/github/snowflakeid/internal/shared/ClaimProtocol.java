@@ -1,31 +1,30 @@
 package io.github.snowflakeid.internal.shared;
 
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.internal.Log;
+import io.github.snowflakeid.WorkerStatus;
 import io.github.snowflakeid.internal.issue.Bits;
 import io.github.snowflakeid.internal.issue.Cursor;
 import io.github.snowflakeid.internal.issue.Settings;
 import io.github.snowflakeid.internal.issue.Window;
 import io.github.snowflakeid.internal.issue.WindowSource;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /*
- * The protocol over a shared store, as steps that one thread takes in turn. It never sleeps; SharedWindows does.
+ * The protocol over a shared store, as steps that one thread takes in turn. It never sleeps; SharedWindows schedules it.
  *
  * Invariant: a node's stored mark is at or above every tick that anyone has used or may still use.
  *
  * - Every write is conditional on the text last read, so a late one can only land on the state it was meant for.
- * - A mark is ours only while it carries our token. Leases, names and clocks prove nothing. A copy of this process
- *   has the token too, so a mark higher than any that we wrote is not ours either.
- * - A window starts above the mark that its claim replaced, and is published only once the store shows its end.
+ * - A mark is ours only while it carries our token. Leases, names and clocks prove nothing.
+ * - A window starts above the mark that its claim replaced, and ends at a mark whose write the store acknowledged. A
+ *   mark that we merely read back proves nothing.
  * - Claims and extensions raise the mark. Only a release lowers it: after issuing has stopped, and never below the
  *   mark that the claim replaced, which covers a predecessor that may still be issuing.
+ *
+ * A store that forgets breaks the invariant, and the holders mend it. A holder whose mark is absent or below its window
+ * opens a grace and writes the end of its window back. During a grace nobody claims and nobody extends: a holder may
+ * have been replaced without knowing it, and must not grow into its successor's window before that is back too.
  */
 final class ClaimProtocol {
 
@@ -33,186 +32,192 @@ final class ClaimProtocol {
     enum Outcome {
         HOLDING,
         /** Another instance wrote first, so the next step should follow soon. */
-        LOST_RACE
+        LOST_RACE,
+        /** A claim or an extension is due, but must wait for a grace to end. */
+        IN_GRACE
     }
 
-    private static final int DRAWS_PER_READ = 4;
-    private static final int MOST_UNCONFIRMED = 64;
-    private static final int MOST_LOST_EXTENSIONS = 3;
+    private static final int MOST_LOST_WRITES = 3;
 
     private final Settings settings;
     private final Bits bits;
     private final MarkStore store;
-    private final Ownership ownership;
     private final Cursor cursor;
     private final WindowSource windows;
-    private final Log log;
+    private final Ownership ownership;
+    private final Grace grace;
+    private final Claimant claimant;
 
-    /** Claims whose write threw, and so may have landed or may yet. */
-    private final Deque<Claim> unconfirmedClaims = new ArrayDeque<>();
+    /** Spreads the checks of a fleet that started together, so that one of them notices a loss soon. */
+    private final int checkPhase;
 
-    private final Set<Integer> reportedUnreadable = new HashSet<>();
     private @Nullable Claim claim;
-    private boolean mayOwnStaleNode;
-    private int lostExtensions;
-
-    /** A node, the mark that our token replaced, the one that we last wrote or read, and the highest we may have written. */
-    private record Claim(int node, long floor, Mark mark, long ceiling) {
-
-        Claim with(Mark current) {
-            return new Claim(node, floor, current, ceiling);
-        }
-
-        /** This claim while a write is under way: if the write throws, it may land all the same. */
-        Claim writing(Mark raised) {
-            return new Claim(node, floor, mark, Math.max(ceiling, raised.until()));
-        }
-
-        String key() {
-            return Mark.key(node);
-        }
-
-        /** This claim as the store has it now, or null if the stored mark is not ours. */
-        @Nullable
-        Claim asStored(@Nullable String text) {
-            Mark stored = text == null ? null : Mark.parse(text);
-            return stored != null && stored.token().equals(mark.token()) && stored.until() <= ceiling
-                    ? with(stored)
-                    : null;
-        }
-    }
+    private boolean reclaiming;
+    private boolean layoutOwed;
+    private boolean holderOwed;
+    private int lostWrites;
 
     ClaimProtocol(Settings settings, MarkStore store, Cursor cursor, WindowSource windows) {
         this.settings = settings;
         this.store = store;
         this.cursor = cursor;
         this.windows = windows;
-        log = settings.log();
         bits = settings.bits();
         ownership = new Ownership(store, settings.namespace());
+        grace = new Grace(settings, store);
+        claimant = new Claimant(settings, store, ownership, grace, this::reportLoss);
+        checkPhase = settings.platform().random(Integer.MAX_VALUE);
     }
 
     /** Checks and extends the claim, or makes one. After a throw, the next step reads afresh. */
     Outcome step() {
-        if (claim != null) {
-            Claim ours = claim.asStored(store.read(settings.namespace(), claim.key()));
-            if (ours != null) {
-                claim = ours;
-                return keep(ours);
-            }
-            log.warn("The mark of worker ID " + bits.workerOf(claim.node())
-                    + " is gone or belongs to another instance. Claiming afresh.");
-            claim = null;
-            mayOwnStaleNode = true;
+        Claim held = claim;
+        if (held == null) {
+            return claimAfresh();
         }
+        String text = store.read(settings.namespace(), held.key());
+        Mark stored = Mark.parse(text);
+        Claim ours = held.asStored(stored);
+        if (ours != null && ours.mark().until() >= ours.promised()) {
+            claim = ours;
+            return keep(ours);
+        }
+        // Evidence of a loss: none of these can happen in a store that keeps its writes.
+        boolean forgotten = stored == null ? text == null : stored.until() < held.promised() || held.supersedes(stored);
+        if (forgotten) {
+            grace.open();
+            if (!reclaiming) {
+                reportLoss("the mark of worker ID " + bits.workerOf(held.node()) + " is gone or went back");
+            }
+            reclaiming = true;
+            if (stored == null || held.supersedes(stored)) {
+                return reclaim(held, text);
+            }
+            if (stored.released()
+                    || stored.until() <= held.floor()
+                    || stored.until() < settings.clock().millis()) {
+                return reclaim(held.above(stored.until()), text);
+            }
+        }
+        settings.log()
+                .warn("The mark of worker ID " + bits.workerOf(held.node())
+                        + " is damaged or belongs to another instance. Claiming afresh.");
+        claim = null;
+        reclaiming = false;
+        if (forgotten) {
+            // The other instance may be inside our window, so we stop now and not at the end of the attempt.
+            windows.publish(Window.NONE);
+        }
+        return claimAfresh();
+    }
+
+    private Outcome claimAfresh() {
+        Claim won = null;
         try {
-            claimAfresh();
+            won = claimant.claim(this::target);
         } finally {
-            if (claim == null) {
+            if (won == null) {
                 windows.publish(Window.NONE);
             }
         }
-        return claim == null ? Outcome.LOST_RACE : Outcome.HOLDING;
-    }
-
-    private Outcome keep(Claim ours) {
-        // A mark below our window means that the store went back to a backup.
-        long promised = bits.endOf(windows.window().lastTick());
-        Claim kept = ours;
-        if (untilExtension(ours) <= 0 || ours.mark().until() < promised) {
-            Mark raised = new Mark(Math.max(target(0), promised), ours.mark().token(), false);
-            if (raised.until() > ours.mark().until()) {
-                Claim writing = ours.writing(raised);
-                claim = writing;
-                if (!store.compareAndSet(
-                        settings.namespace(), ours.key(), ours.mark().text(), raised.text())) {
-                    claim = ours;
-                    if (++lostExtensions >= MOST_LOST_EXTENSIONS) {
-                        throw new IllegalStateException("it does not write over a mark that has not changed");
-                    }
-                    return Outcome.LOST_RACE;
-                }
-                kept = writing.with(raised);
-            }
+        if (won == null) {
+            return grace.wasOpenWhenLastRead() ? Outcome.IN_GRACE : Outcome.LOST_RACE;
         }
-        confirm(kept);
-        ownership.renew(kept.node(), kept.mark().text());
+        adopt(won);
+        holderOwed = true;
+        writeOwedEntries(won);
         return Outcome.HOLDING;
     }
 
-    private void claimAfresh() {
-        Map<String, String> entries = store.readAll(settings.namespace());
-        NamespaceLayout.check(store, settings, entries);
-        if (mayOwnStaleNode) {
-            // Our own sign of life must not make a node look taken.
-            ownership.resign();
-            mayOwnStaleNode = false;
-            entries = store.readAll(settings.namespace());
+    /** Writes the end of our window back, and no more than that. */
+    private Outcome reclaim(Claim held, @Nullable String text) {
+        Claim attempt = held.again(held.promised());
+        // If the write throws and lands, the next step finds a retired token and writes again.
+        adopt(held.retiring(attempt.mark().token()));
+        if (!store.compareAndSet(
+                settings.namespace(), held.key(), text, attempt.mark().text())) {
+            return lostWrite();
         }
-        Claim landed = takeLandedClaim(entries);
-        if (landed != null) {
-            confirm(landed);
-            ownership.renew(landed.node(), landed.mark().text());
-            return;
-        }
-        Pool pool = new Pool(
-                settings, entries, ownership.isLeased(), settings.clock().millis());
-        reportUnreadable(pool);
-        if (pool.isFull()) {
-            throw pool.fullMessage();
-        }
-        for (int draw = 0; draw < DRAWS_PER_READ && claim == null && !pool.isFull(); draw++) {
-            int node = pool.draw();
-            tryClaim(node, entries.get(Mark.key(node)));
-        }
+        reclaiming = false;
+        layoutOwed = true;
+        holderOwed = true;
+        lostWrites = 0;
+        adopt(attempt);
+        return keep(attempt);
     }
 
-    private void tryClaim(int node, @Nullable String stored) {
-        long floor =
-                stored == null ? 0 : Objects.requireNonNull(Mark.parse(stored)).until();
-        Mark mark = new Mark(Math.max(floor, target(floor)), Mark.newToken(), false);
-        Claim attempt = new Claim(node, floor, mark, mark.until());
-        if (unconfirmedClaims.size() == MOST_UNCONFIRMED) {
-            unconfirmedClaims.removeFirst();
-        }
-        unconfirmedClaims.addLast(attempt);
-        mayOwnStaleNode = true;
-        boolean won = ownership.claim(node, stored, attempt.mark().text());
-        mayOwnStaleNode = false;
-        unconfirmedClaims.removeLast();
-        if (won) {
-            confirm(attempt);
-        }
-    }
-
-    private @Nullable Claim takeLandedClaim(Map<String, String> entries) {
-        for (Claim unconfirmed : unconfirmedClaims) {
-            Claim landed = unconfirmed.asStored(entries.get(unconfirmed.key()));
-            if (landed != null) {
-                unconfirmedClaims.remove(unconfirmed);
-                return landed;
+    private Outcome keep(Claim ours) {
+        boolean due = millisUntilExtension(ours) <= 0;
+        // An open grace is also read when nothing is due, so that it is closed before a newcomer has to time it.
+        boolean inGrace = (due || grace.wasOpenWhenLastRead()) && grace.isOpen();
+        boolean postponed = due && inGrace && outlastsAGrace();
+        Claim kept = ours;
+        if (due && !postponed) {
+            // A write that landed unacknowledged is exceeded, so that no text is stored twice.
+            long until = Math.max(
+                    target(ours.floor()), bits.endOf(bits.tickAt(ours.mark().until()) + 1));
+            Mark raised = new Mark(
+                    Math.min(until, bits.endOf(bits.lastTick())), ours.mark().token(), false);
+            claim = ours.writing(raised);
+            if (!store.compareAndSet(
+                    settings.namespace(), ours.key(), ours.mark().text(), raised.text())) {
+                claim = ours;
+                return lostWrite();
             }
+            kept = ours.acknowledged(raised);
+            adopt(kept);
         }
-        return null;
+        lostWrites = 0;
+        ownership.renew(kept.node(), kept.mark().text());
+        writeOwedEntries(kept);
+        return postponed ? Outcome.IN_GRACE : Outcome.HOLDING;
     }
 
-    private void confirm(Claim confirmed) {
-        claim = confirmed;
-        lostExtensions = 0;
-        windows.publish(Window.between(
-                confirmed.node(), confirmed.floor(), confirmed.mark().until(), bits));
+    /** With a shorter reservation, postponing the extension would refuse calls after every loss. */
+    private boolean outlastsAGrace() {
+        return settings.reserveAhead() * 4 / 5 >= settings.reclaimGrace() + 2 * ownership.renewalMillis();
+    }
+
+    private Outcome lostWrite() {
+        if (++lostWrites >= MOST_LOST_WRITES) {
+            throw new IllegalStateException("it does not write over a mark that has not changed");
+        }
+        return Outcome.LOST_RACE;
+    }
+
+    private void adopt(Claim acknowledged) {
+        claim = acknowledged;
+        windows.publish(Window.between(acknowledged.node(), acknowledged.floor(), acknowledged.promised(), bits));
+    }
+
+    private void writeOwedEntries(Claim ours) {
+        if (holderOwed) {
+            Holders.record(store, settings, ours);
+            holderOwed = false;
+        }
+        if (layoutOwed) {
+            NamespaceLayout.check(store, settings, store.read(settings.namespace(), NamespaceLayout.KEY));
+            layoutOwed = false;
+        }
+    }
+
+    private void reportLoss(String evidence) {
+        windows.countLoss();
+        settings.log()
+                .warn("Writes that were acknowledged are missing from " + store.description() + ": " + evidence
+                        + ". Holders write their marks back, and nobody claims for snowflake.reclaim.grace ("
+                        + settings.reclaimGrace() + " ms). Find out why the store forgot.");
     }
 
     /** Gives back all that lies past the last tick used. Issuing must have stopped, and no step may follow. */
     void release(long lastTick) {
+        long used = bits.endOf(lastTick);
         if (claim != null) {
-            lower(claim, bits.endOf(lastTick));
+            lower(claim, used);
         }
-        if (!unconfirmedClaims.isEmpty()) {
-            Claim landed = takeLandedClaim(store.readAll(settings.namespace()));
-            if (landed != null) {
-                lower(landed, 0);
-            }
+        Claim landed = claimant.findLanded();
+        if (landed != null) {
+            lower(landed, 0);
         }
         ownership.resign();
     }
@@ -220,21 +225,37 @@ final class ClaimProtocol {
     private void lower(Claim held, long used) {
         // A second round is for an extension that timed out and landed since.
         for (int round = 0; round < 3; round++) {
-            Claim ours = held.asStored(store.read(settings.namespace(), held.key()));
-            if (ours == null) {
+            String text = store.read(settings.namespace(), held.key());
+            Mark stored = Mark.parse(text);
+            // Even if the store has forgotten our mark, what we used must be on record.
+            if (stored == null ? text != null : !held.supersedes(stored)) {
                 return;
             }
-            Mark lowered = new Mark(Math.max(ours.floor(), used), ours.mark().token(), true);
-            if (store.compareAndSet(
-                    settings.namespace(), ours.key(), ours.mark().text(), lowered.text())) {
+            Mark lowered = new Mark(Math.max(held.floor(), used), held.mark().token(), true);
+            if (store.compareAndSet(settings.namespace(), held.key(), text, lowered.text())) {
                 return;
             }
         }
     }
 
-    /** Where the next ID will be: the clock, or the tick after the last one used. */
-    private long position() {
-        return Math.max(bits.startOf(cursor.lastTick() + 1), settings.clock().millis());
+    /** Reads the pool. Unlike the other methods, this one may be called from any thread. */
+    List<WorkerStatus> workers() {
+        return new Reading(settings, store, store.readAll(settings.namespace()), ownership.isLeased()).workers();
+    }
+
+    /** The time from a step that ended in {@link Outcome#HOLDING} to the next. */
+    long millisUntilDue() {
+        long interval = Math.max(1, ownership.renewalMillis());
+        long untilCheck = interval - Math.floorMod(settings.platform().uptimeMillis() + checkPhase, interval);
+        long untilGraceEnds = grace.wasOpenWhenLastRead() ? grace.millisLeft() : interval;
+        long untilExtension = claim == null ? 0 : millisUntilExtension(claim);
+        return Math.max(1, Math.min(untilCheck, Math.min(untilGraceEnds, untilExtension)));
+    }
+
+    /** An extension is due when a fifth of the reservation is used. */
+    private long millisUntilExtension(Claim ours) {
+        boolean atLayoutEnd = ours.promised() >= bits.endOf(bits.lastTick());
+        return atLayoutEnd ? Long.MAX_VALUE : ours.promised() - position() - settings.reserveAhead() * 4 / 5;
     }
 
     private long target(long floor) {
@@ -242,23 +263,8 @@ final class ClaimProtocol {
         return bits.endOf(Math.min(tick, bits.lastTick()));
     }
 
-    /** An extension is due when a fifth of the reservation is used. */
-    private long untilExtension(Claim ours) {
-        boolean atLayoutEnd = ours.mark().until() >= bits.endOf(bits.lastTick());
-        return atLayoutEnd ? Long.MAX_VALUE : ours.mark().until() - position() - settings.reserveAhead() * 4 / 5;
-    }
-
-    long millisUntilDue() {
-        return claim == null ? 0 : Math.max(1, Math.min(ownership.renewalMillis(), untilExtension(claim)));
-    }
-
-    private void reportUnreadable(Pool pool) {
-        for (int node : pool.unreadable()) {
-            if (reportedUnreadable.add(node)) {
-                log.warn("Skipping worker ID " + bits.workerOf(node) + ": the entry " + Mark.key(node)
-                        + " of namespace " + settings.namespace() + " is unreadable. Delete it once nothing has"
-                        + " used that worker ID for longer than snowflake.reserve-ahead.");
-            }
-        }
+    /** Where the next ID will be: the clock, or the tick after the last one used. */
+    private long position() {
+        return Math.max(bits.startOf(cursor.lastTick() + 1), settings.clock().millis());
     }
 }

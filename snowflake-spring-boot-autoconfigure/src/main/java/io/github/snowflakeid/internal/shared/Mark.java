@@ -18,13 +18,18 @@ record Mark(long until, String token, boolean released) {
         return Formats.MARKS + node;
     }
 
+    /** The first mark of a new token. */
+    static Mark held(long until) {
+        return new Mark(until, newToken(), false);
+    }
+
     static String newToken() {
         return UUID.randomUUID().toString().replace("-", "");
     }
 
     /** Null for anything but exactly what {@link #text} writes. */
-    static @Nullable Mark parse(String text) {
-        String[] fields = text.length() > 255 ? new String[0] : text.split("[ =]", -1);
+    static @Nullable Mark parse(@Nullable String text) {
+        String[] fields = text == null || text.length() > 255 ? new String[0] : text.split("[ =]", -1);
         if (fields.length != 6 || fields[4].length() != 32 || !fields[4].chars().allMatch(HexFormat::isHexDigit)) {
             return null;
         }
@@ -38,6 +43,19 @@ record Mark(long until, String token, boolean released) {
         } catch (NumberFormatException unreadable) {
             return null;
         }
+    }
+
+    /** Whether a store that keeps its writes could never show the second text after the first. */
+    static boolean wentBack(@Nullable String before, @Nullable String after) {
+        Mark first = parse(before);
+        Mark second = parse(after);
+        if (first == null || second == null) {
+            return first != null && after == null;
+        }
+        if (first.released) {
+            return second.until < first.until || (!second.released && second.token.equals(first.token));
+        }
+        return !second.released && second.token.equals(first.token) && second.until < first.until;
     }
 
     static boolean isNewer(String text) {

@@ -5,20 +5,20 @@ import io.github.snowflakeid.internal.Formats;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.internal.issue.Settings;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A namespace's record of its layout. Stored format: {@code snowflake-layout/1 <signature>}. */
 final class NamespaceLayout {
 
-    private static final String KEY = "layout";
+    static final String KEY = "layout";
     private static final String NAME = "snowflake-layout/";
 
     private NamespaceLayout() {}
 
     /** Records our layout if the namespace has none, and refuses a namespace that has another. */
-    static void check(MarkStore store, Settings settings, Map<String, String> entries) {
+    static void check(MarkStore store, Settings settings, @Nullable String found) {
         String ours = NAME + "1 " + settings.bits().signature();
-        String stored = entries.get(KEY);
+        String stored = found;
         if (stored == null) {
             stored = store.compareAndSet(settings.namespace(), KEY, null, ours)
                     ? ours

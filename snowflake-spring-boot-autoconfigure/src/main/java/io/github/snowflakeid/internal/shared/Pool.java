@@ -1,83 +1,117 @@
 package io.github.snowflakeid.internal.shared;
 
+import io.github.snowflakeid.WorkerStatus.State;
 import io.github.snowflakeid.WorkerUnavailableException;
-import io.github.snowflakeid.internal.Formats;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.issue.Settings;
+import io.github.snowflakeid.internal.shared.Reading.Slot;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The worker IDs of one reading of the store, sorted into those that can be claimed and those that cannot. */
+/** Chooses the worker IDs to try in one reading of the store, and says why if there are none. */
 final class Pool {
 
     /** Choosing among the lowest free IDs only keeps the store small when the layout has millions of them. */
     private static final int ENOUGH = 1024;
 
-    private final Settings settings;
-    private final List<Integer> passed = new ArrayList<>();
-    private final List<Integer> nearlyPassed = new ArrayList<>();
-    private final List<Integer> unreadable = new ArrayList<>();
-    private int held;
-    private int resting;
-    private long nextFree = Long.MAX_VALUE;
+    /** How many worker IDs a host may burn once the fleet has outvoted its clock. Two let it restart while it runs. */
+    private static final int MOST_BURNT = 2;
 
-    Pool(Settings settings, Map<String, String> entries, boolean listsOwners, long now) {
+    private final Settings settings;
+    private final Reading reading;
+    private final boolean mustNotBurnMore;
+    private final List<Integer> candidates;
+
+    Pool(Settings settings, Reading reading) {
         this.settings = settings;
-        for (int worker = settings.minWorkerId();
-                worker <= settings.maxWorkerId() && passed.size() < ENOUGH;
-                worker++) {
-            int node = settings.node(worker);
-            String text = entries.get(Mark.key(node));
-            Mark mark = text == null ? null : Mark.parse(text);
-            if (text != null && mark == null) {
-                if (Mark.isNewer(text)) {
-                    throw Formats.newer("snowflake.namespace " + Messages.quote(settings.namespace()), text);
-                }
-                unreadable.add(node);
-            } else if (entries.containsKey(Ownership.OWNERS + node)) {
-                held++;
-            } else if (mark == null || mark.until() < now) {
-                passed.add(node);
-            } else if (!listsOwners && !mark.released()) {
-                held++;
-                nextFree = Math.min(nextFree, mark.until() + 1);
-            } else if (mark.until() + 1 - now <= settings.maxRollback()) {
-                nearlyPassed.add(node);
-            } else {
-                resting++;
-                nextFree = Math.min(nextFree, mark.until() + 1 - settings.maxRollback());
+        this.reading = reading;
+        ClockVote vote = ClockVote.of(reading, settings);
+        Predicate<Slot> burnt = slot -> vote.suspected() && reading.isNearerToOurClock(slot.until(), vote.horizon());
+        mustNotBurnMore =
+                vote.outvoted() && reading.slots.values().stream().filter(burnt).count() >= MOST_BURNT;
+        List<Integer> burntBefore = free(burnt);
+        // An unreleased mark may be a live holder's, so it comes last. A mark that has passed gives true timestamps.
+        candidates = !burntBefore.isEmpty() || mustNotBurnMore
+                ? burntBefore
+                : Stream.of(
+                                unusedOrReleased(),
+                                free(slot -> !slot.isUnreleased()),
+                                free(slot -> slot.until() < reading.now),
+                                free(slot -> true))
+                        .filter(nodes -> !nodes.isEmpty())
+                        .findFirst()
+                        .orElse(List.of());
+    }
+
+    private List<Integer> unusedOrReleased() {
+        List<Integer> nodes = new ArrayList<>();
+        for (int worker = settings.minWorkerId(); worker <= settings.maxWorkerId() && nodes.size() < ENOUGH; worker++) {
+            Slot slot = reading.slots.get(settings.node(worker));
+            if (slot == null || (slot.state() == State.FREE && !slot.isUnreleased() && slot.until() < reading.now)) {
+                nodes.add(settings.node(worker));
             }
         }
+        return nodes;
+    }
+
+    private List<Integer> free(Predicate<Slot> wanted) {
+        return in(State.FREE).filter(wanted).map(Slot::node).collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    Stream<Slot> in(State state) {
+        return reading.slots.values().stream().filter(slot -> slot.state() == state);
     }
 
     boolean isFull() {
-        return passed.isEmpty() && nearlyPassed.isEmpty();
+        return candidates.isEmpty();
     }
 
-    /** Removes a free node at random, so that instances that start together rarely want the same one. */
+    /** Removes a free node at random. A predictable one would be the very claim that a failover lost. */
     int draw() {
-        List<Integer> from = passed.isEmpty() ? nearlyPassed : passed;
-        return from.remove(settings.platform().random(from.size()));
+        return candidates.remove(settings.platform().random(candidates.size()));
     }
 
-    List<Integer> unreadable() {
-        return unreadable;
-    }
-
-    WorkerUnavailableException fullMessage() {
+    WorkerUnavailableException whyFull() {
+        String clock = "this host's clock (" + Instant.ofEpochMilli(reading.now) + ")";
+        if (mustNotBurnMore) {
+            return new WorkerUnavailableException(
+                    "Most running instances are far behind " + clock + ". The worker IDs that were already used at such"
+                            + " times are not free yet, and any other would be lost to the rest until that time comes.",
+                    "Correct this host's clock. If it is right, correct the other hosts'.",
+                    null);
+        }
+        long farFuture = in(State.FAR_FUTURE).count();
+        String problem = "The pool is full: of the worker IDs from snowflake.min-worker-id (" + settings.minWorkerId()
+                + ") to snowflake.max-worker-id (" + settings.maxWorkerId() + ") in snowflake.namespace "
+                + Messages.quote(settings.namespace()) + ", " + in(State.HELD).count() + " are held, "
+                + in(State.RESTING).count() + " rest until their marks pass, " + farFuture
+                + " have marks far in the future and " + in(State.UNREADABLE).count()
+                + " are unreadable. The next comes free " + nextFree()
+                + reading.clockDifference().map(sentence -> " " + sentence).orElse("");
         return new WorkerUnavailableException(
-                "The pool is full: of the worker IDs from snowflake.min-worker-id (" + settings.minWorkerId()
-                        + ") to snowflake.max-worker-id (" + settings.maxWorkerId() + ") in snowflake.namespace "
-                        + Messages.quote(settings.namespace()) + ", " + held + " are held, " + resting
-                        + " rest until their marks pass and " + unreadable.size()
-                        + " are unreadable. The next comes free "
-                        + (nextFree == Long.MAX_VALUE
-                                ? "when a holder stops."
-                                : "at " + Instant.ofEpochMilli(nextFree) + " at the earliest, or when a holder stops."),
-                "Widen the pool, stop an instance, or lower snowflake.reserve-ahead so that a crashed instance's"
-                        + " worker ID rests less.",
+                problem,
+                farFuture == 0
+                        ? "Widen the pool, stop an instance, or lower snowflake.reserve-ahead so that a crashed"
+                                + " instance's worker ID rests less."
+                        : "Correct " + clock + " if it is behind. If it is right, a clock that was ahead left those"
+                                + " marks: widen the pool, or see \"Recovering from a wrong clock\" in the manual's"
+                                + " operations page.",
                 null);
+    }
+
+    private String nextFree() {
+        OptionalLong next = reading.slots.values().stream()
+                .filter(slot -> slot.mark() != null && !slot.owned())
+                .mapToLong(slot ->
+                        slot.until() + 1 - (slot.isUnreleased() && !reading.leased ? 0 : settings.maxRollback()))
+                .min();
+        return next.isEmpty()
+                ? "when a holder stops."
+                : "at " + Instant.ofEpochMilli(next.getAsLong()) + " at the earliest, or when a holder stops.";
     }
 }

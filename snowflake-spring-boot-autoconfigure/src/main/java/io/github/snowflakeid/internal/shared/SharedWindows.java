@@ -2,6 +2,7 @@ package io.github.snowflakeid.internal.shared;
 
 import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.WorkerStatus;
 import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.internal.Log;
 import io.github.snowflakeid.internal.Messages;
@@ -13,16 +14,21 @@ import io.github.snowflakeid.internal.issue.Settings;
 import io.github.snowflakeid.internal.issue.Window;
 import io.github.snowflakeid.internal.issue.WindowSource;
 import java.time.Instant;
+import java.util.List;
 
 /** Runs {@link ClaimProtocol} in the background and reports how it fares, so that no caller talks to a shared store. */
 public final class SharedWindows extends WindowSource {
 
     private static final long RETRY_MILLIS = 500;
 
+    /** A store that keeps forgetting must not hold start-up for ever. */
+    private static final int MOST_GRACES = 3;
+
     private final Platform platform;
     private final Log log;
     private final String storeName;
     private final ClaimProtocol protocol;
+    private final PoolListing listing;
     private Runnable wake = () -> {};
 
     // Only the background job uses these two.
@@ -30,6 +36,8 @@ public final class SharedWindows extends WindowSource {
     private int lostRaces;
 
     private volatile boolean wanted;
+    private volatile boolean inGrace;
+    private volatile boolean claimed;
     private volatile boolean fatal;
     private volatile boolean started;
     private volatile boolean closing;
@@ -42,6 +50,7 @@ public final class SharedWindows extends WindowSource {
         log = settings.log();
         storeName = store.description();
         protocol = new ClaimProtocol(settings, store, cursor, this);
+        listing = new PoolListing(protocol, storeName);
         dueAt = platform.uptimeMillis();
     }
 
@@ -52,12 +61,21 @@ public final class SharedWindows extends WindowSource {
         return windows;
     }
 
-    /** Returns once a worker ID is claimed, and throws if none is within {@code acquire-timeout}. */
+    /** Returns once a worker ID is claimed, and throws if none is within {@code acquire-timeout}, a grace aside. */
     public SharedWindows awaitClaim() {
         long start = platform.uptimeMillis();
-        while (window().node() < 0) {
-            long waited = platform.uptimeMillis() - start;
-            if (fatal || waited > settings.acquireTimeout()) {
+        long excusedByGrace = 0;
+        for (long waited = 0; !claimed; ) {
+            long elapsed = platform.uptimeMillis() - start - waited;
+            waited += elapsed;
+            if (inGrace) {
+                excusedByGrace =
+                        Math.min(excusedByGrace + elapsed, MOST_GRACES * (settings.reclaimGrace() + RETRY_MILLIS));
+            }
+            if (fatal || waited - excusedByGrace > settings.acquireTimeout()) {
+                if (window().node() >= 0) {
+                    break;
+                }
                 // An attempt under way ends before close() returns, and may name a better cause.
                 close(-1);
                 throw startFailure();
@@ -75,10 +93,18 @@ public final class SharedWindows extends WindowSource {
         }
         String opening =
                 "No worker ID was claimed within snowflake.acquire-timeout (" + settings.acquireTimeout() + " ms). ";
-        return failure != null
-                ? Refusals.because(opening, failure)
+        return failure != null || inGrace
+                ? Refusals.because(opening, failure != null ? failure : graceRefusal())
                 : new WorkerUnavailableException(
                         opening + "No answer from " + storeName + ".", "Check the store, or allow more time.", null);
+    }
+
+    private WorkerUnavailableException graceRefusal() {
+        return new WorkerUnavailableException(
+                "The marks in " + storeName + " were lost, so nobody may reserve anything for snowflake.reclaim.grace ("
+                        + settings.reclaimGrace() + " ms).",
+                "Wait for that to pass. If it keeps happening, find out why the store forgets.",
+                null);
     }
 
     private long runDue() {
@@ -86,38 +112,46 @@ public final class SharedWindows extends WindowSource {
             release();
             return Platform.Job.DONE;
         }
-        // While the store fails, callers who want a window do not hurry the retries.
-        if (platform.uptimeMillis() >= dueAt || (wanted && failure() == null && lostRaces == 0)) {
+        if (platform.uptimeMillis() >= dueAt || isHurried()) {
             wanted = false;
             try {
                 dueAt = step();
             } catch (OutOfMemoryError whileReporting) {
                 dueAt = platform.uptimeMillis() + RETRY_MILLIS;
             }
+            claimed |= window().node() >= 0;
         }
         // A store's client may have used up a wake-up that came during the step.
-        boolean hurried = closing || (wanted && failure() == null && lostRaces == 0);
+        boolean hurried = closing || isHurried();
         return hurried ? 0 : Math.max(0, dueAt - platform.uptimeMillis());
+    }
+
+    /** Callers who want a window bring a step forward, unless the last one has just failed to get them one. */
+    private boolean isHurried() {
+        return wanted && failure() == null && lostRaces == 0 && !inGrace;
     }
 
     /** Returns the uptime at which the next step is due. */
     private long step() {
-        // Read before the step, because the first claim lets start-up finish while the step is still under way.
-        boolean wasStarted = started;
         int nodeBefore = window().node();
-        long start = platform.uptimeMillis();
         try {
-            if (protocol.step() == ClaimProtocol.Outcome.LOST_RACE) {
+            ClaimProtocol.Outcome outcome = protocol.step();
+            if (outcome == ClaimProtocol.Outcome.IN_GRACE && !inGrace && !started) {
+                log.info("Waiting for snowflake.reclaim.grace (" + settings.reclaimGrace() + " ms), in which running"
+                        + " instances can write back what " + storeName + " may have lost.");
+            }
+            inGrace = outcome == ClaimProtocol.Outcome.IN_GRACE;
+            if (outcome == ClaimProtocol.Outcome.LOST_RACE) {
                 lostRaces = Math.min(lostRaces + 1, 50);
                 return platform.uptimeMillis() + (lostRaces == 1 ? 0 : 1 + platform.random(lostRaces * 10));
             }
             lostRaces = 0;
             boolean wasFailing = failure() != null;
             recovered();
-            if (wasStarted && (wasFailing || window().node() != nodeBefore)) {
+            if (started && window().node() >= 0 && (wasFailing || window().node() != nodeBefore)) {
                 log.info("Recovered. " + reservation());
             }
-            return start + protocol.millisUntilDue();
+            return platform.uptimeMillis() + (inGrace ? RETRY_MILLIS : protocol.millisUntilDue());
         } catch (Throwable e) {
             // Anything at all is caught, because IDs would stop for good if this job died.
             report(e);
@@ -126,8 +160,9 @@ public final class SharedWindows extends WindowSource {
     }
 
     private void report(Throwable e) {
+        inGrace = false;
         boolean first = failure() == null;
-        IdGenerationException failure = failed(describe(e));
+        IdGenerationException failure = failed(describe(e, storeName));
         fatal = e instanceof IllegalArgumentException || e instanceof LinkageError;
         if (first && !fatal && !started) {
             log.info("Waiting for a worker ID. " + failure.getMessage());
@@ -159,7 +194,7 @@ public final class SharedWindows extends WindowSource {
                         + Instant.ofEpochMilli(settings.bits().endOf(window.lastTick())) + ".";
     }
 
-    private IdGenerationException describe(Throwable e) {
+    static IdGenerationException describe(Throwable e, String storeName) {
         if (e instanceof IdGenerationException described) {
             return described;
         }
@@ -175,6 +210,16 @@ public final class SharedWindows extends WindowSource {
     public void request(long tick, long millis) {
         wanted = true;
         wake.run();
+    }
+
+    @Override
+    public IdGenerationException noWindow() {
+        return inGrace ? graceRefusal() : super.noWindow();
+    }
+
+    @Override
+    public List<WorkerStatus> workers() {
+        return listing.read();
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.internal.Platform;
 import io.github.snowflakeid.internal.issue.Bits;
 import io.github.snowflakeid.internal.issue.Settings;
+import io.github.snowflakeid.internal.issue.Window;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -37,11 +38,13 @@ final class SimulatedProcess implements Platform, InstantSource {
 
     private long skew;
     boolean cutOff;
+    int lossesAtStepStart;
 
     private final Simulation world;
     private final Settings settings;
     private final SnowflakeGenerator generator;
     private final List<Long> readings = new ArrayList<>();
+    private final SimulatedStore.View view;
     private SharedWindows windows;
     private Job job;
     private boolean running;
@@ -53,8 +56,9 @@ final class SimulatedProcess implements Platform, InstantSource {
         this.world = world;
         this.skew = skew;
         settings = Internals.settings(builder.clock(this).logger(SILENT), this);
+        view = world.store.viewOf(this);
         generator = Internals.generator(builder, this, (checked, cursor) -> {
-            windows = SharedWindows.start(checked, world.store.viewOf(this), cursor);
+            windows = SharedWindows.start(checked, view, cursor);
             return windows;
         });
     }
@@ -76,7 +80,10 @@ final class SimulatedProcess implements Platform, InstantSource {
         try {
             ids = count == 1 ? new long[] {generator.nextId()} : generator.nextIds(count);
         } catch (ClockMovedBackwardsException refused) {
-            Simulation.check(clockStepped, "a clock that never stepped back was blamed: " + refused.getMessage());
+            // A reclaim can move a window above the mark of a host whose clock is ahead.
+            Simulation.check(
+                    clockStepped || world.store.losses.count > 0,
+                    "a clock that never stepped back was blamed: " + refused.getMessage());
             return false;
         } catch (IdGenerationException refused) {
             Simulation.check(world.faulty, "service did not return: " + refused.getMessage());
@@ -110,11 +117,36 @@ final class SimulatedProcess implements Platform, InstantSource {
     void runIfDue() {
         if (!running && world.time >= wakeAt && job != null) {
             running = true;
-            long idleMillis = job.runDue();
+            long idleMillis = runChecked();
             job = idleMillis == Job.DONE ? null : job;
             wakeAt = world.time + idleMillis;
             running = false;
         }
+    }
+
+    /** If the holder's mark was forgotten, one step that succeeds must open a grace and mend it. */
+    private long runChecked() {
+        int node = windows.window().node();
+        boolean forgotten = node >= 0 && world.store.mark(node) < windowEnd(node);
+        long failures = windows.failures();
+        int marksWritten = world.store.marksWritten;
+        lossesAtStepStart = world.store.losses.count;
+        view.beginStep();
+        long idleMillis = job.runDue();
+        boolean succeeded = view.requests > 0 && idleMillis != Job.DONE && windows.failures() == failures;
+        boolean undisturbed = world.store.losses.count == lossesAtStepStart
+                && world.store.marksWritten == marksWritten + view.marksWritten;
+        if (forgotten && succeeded && undisturbed) {
+            Simulation.check(view.sawGrace, "a loss opened no grace");
+            Simulation.check(world.store.mark(node) >= windowEnd(node), "a forgotten mark was not written back");
+        }
+        return idleMillis;
+    }
+
+    /** The last millisecond of this process's window on the node, or 0. */
+    long windowEnd(int node) {
+        Window window = windows.window();
+        return node >= 0 && window.node() == node ? settings.bits().endOf(window.lastTick()) : 0;
     }
 
     @Override

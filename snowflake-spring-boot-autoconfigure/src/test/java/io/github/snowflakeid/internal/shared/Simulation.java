@@ -23,11 +23,18 @@ final class Simulation {
 
     final Random random;
     final SimulatedStore store;
+    final long grace;
+    final int oneFaultIn;
+
+    /** Whether reservations are long enough for holders to postpone extending during a grace. */
+    final boolean outlastsAGrace;
+
     long time = ScriptedClock.START;
     boolean faulty = true;
 
     private final IdLayout layout;
     private final Bits bits;
+    private final boolean forgets;
     private final boolean steadyClocks;
     private final int poolSize;
     private final List<SimulatedProcess> processes = new ArrayList<>();
@@ -39,7 +46,11 @@ final class Simulation {
 
     Simulation(long seed) {
         random = new Random(new SplittableRandom(seed).nextLong());
-        store = new SimulatedStore(this, random.nextBoolean());
+        store = new SimulatedStore(this, SimulatedStore.Kind.values()[(int) pick(0, 0, 1, 2)]);
+        forgets = random.nextInt(5) < 2;
+        outlastsAGrace = forgets && random.nextInt(4) > 0;
+        grace = pick(300, 1_000);
+        oneFaultIn = (int) pick(8, 30);
         layout = (random.nextBoolean() ? IdLayout.TWITTER : IdLayout.SONYFLAKE)
                 .toBuilder()
                         .tick(Duration.ofMillis(pick(1, 1, 10, 250)))
@@ -88,6 +99,8 @@ final class Simulation {
             process.setSkew(Math.max(-3_000, Math.min(3_000, process.skew() + step)));
         } else if (die < 87) {
             store.expireSomeLease();
+        } else if (die == 87 && forgets) {
+            store.forget();
         } else if (die < 92) {
             store.applySomeLateWrite();
         } else if (die < 94) {
@@ -107,7 +120,9 @@ final class Simulation {
                 SnowflakeGenerator.builder()
                         .layout(layout)
                         .maxWorkerId(poolSize - 1)
-                        .reserveAhead(Duration.ofMillis(pick(100, 500, 2_000)))
+                        .reserveAhead(Duration.ofMillis(outlastsAGrace ? 9_000 : pick(100, 500, 2_000)))
+                        .reclaimGrace(Duration.ofMillis(grace))
+                        .reclaimWhenEmpty(forgets && random.nextBoolean())
                         .maxBorrow(Duration.ofMillis(pick(0, 5, 250)))
                         .maxRollback(Duration.ofMillis(pick(0, 1_000, 10_000)))
                         .maxWait(Duration.ofMillis(pick(0, 20)))
@@ -121,10 +136,10 @@ final class Simulation {
         List<SimulatedProcess> survivors = processes.subList(0, poolSize);
         store.calmDown(survivors);
         survivors.forEach(process -> process.setSkew(0));
-        long calmBy = Math.max(time, store.highestMark()) + 3_000;
+        long calmBy = Math.max(time, store.highestMark()) + (forgets ? 8_000 : 3_000);
         while (time < calmBy) {
             survivors.forEach(SimulatedProcess::runIfDue);
-            time += 20;
+            time += 50;
         }
         for (int round = 0; round < 5; round++) {
             for (SimulatedProcess process : survivors) {
@@ -140,18 +155,22 @@ final class Simulation {
     }
 
     void record(SimulatedProcess process, long id) {
+        int node = bits.nodeOf(id);
+        if (!store.losses.isCovered(node)) {
+            return;
+        }
         check(ids.add(id), "an ID repeated");
         check(
                 userOfTick.computeIfAbsent(bits.compose(bits.tickOf(id), bits.nodeOf(id), 0), tick -> process)
                         == process,
                 "two generators shared a tick");
-        int node = layout.decode(id).workerId();
         highestUsed.merge(node, bits.endOf(bits.tickOf(id)), Math::max);
         checkMarks();
     }
 
     void checkMarks() {
-        highestUsed.forEach((node, used) -> check(store.mark(node) >= used, "a tick in use is above its mark"));
+        highestUsed.forEach((node, used) -> check(
+                store.losses.mayLackItsMark(node) || store.mark(node) >= used, "a tick in use is above its mark"));
     }
 
     static void check(boolean holds, String otherwise) {

@@ -84,7 +84,9 @@ abstract class JdbcStoreContract extends MarkStoreContract {
 
         assertThat(Machine.together(10, i -> Ids.workerOf(open(pool(10).strategy(onManual)))))
                 .doesNotHaveDuplicates();
-        assertThat(store.readAll(namespace)).hasSize(11);
+        assertThat(store.readAll(namespace).keySet())
+                .filteredOn(key -> !key.startsWith("holders/"))
+                .hasSize(11);
     }
 
     @Test

@@ -1,0 +1,50 @@
+package io.github.snowflakeid.autoconfigure.actuate;
+
+import io.github.snowflakeid.IdGenerationException;
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.WorkerStatus;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+
+/** Lists the pool: who holds which worker ID, and until when. */
+@Endpoint(id = "snowflakeworkers")
+class WorkersEndpoint {
+
+    private final ObjectProvider<IdGenerator> generators;
+
+    WorkersEndpoint(ObjectProvider<IdGenerator> generators) {
+        this.generators = generators;
+    }
+
+    @ReadOperation
+    public @Nullable Map<String, Object> workers() {
+        return Monitored.among(generators).map(WorkersEndpoint::workers).orElse(null);
+    }
+
+    private static Map<String, Object> workers(SnowflakeGenerator generator) {
+        try {
+            List<Map<String, Object>> workers =
+                    generator.workers().stream().map(WorkersEndpoint::describe).toList();
+            return Map.of("store", workers.isEmpty() ? "none" : "ok", "workers", workers);
+        } catch (IdGenerationException e) {
+            return Map.of("store", "failing", "storeFailure", String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Map<String, Object> describe(WorkerStatus worker) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("workerId", worker.workerId());
+        fields.put("state", worker.state().name().toLowerCase(Locale.ROOT));
+        Optional.ofNullable(worker.mark()).ifPresent(mark -> fields.put("mark", mark.toString()));
+        Optional.ofNullable(worker.holder()).ifPresent(holder -> fields.put("holder", holder));
+        return fields;
+    }
+}
