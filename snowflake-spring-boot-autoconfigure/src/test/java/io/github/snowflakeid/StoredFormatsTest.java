@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Etcd;
 import io.github.snowflakeid.testing.Ids;
+import io.github.snowflakeid.testing.MapStore;
 import io.github.snowflakeid.testing.ScriptedClock;
 import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -46,6 +48,22 @@ class StoredFormatsTest {
                 etcd.put(line.substring(0, line.indexOf('\t')), line.substring(line.indexOf('\t') + 1));
             }
             assertResumes(builder.strategy(store).namespace("Orders").maxWorkerId(2), 1);
+        }
+    }
+
+    @Test
+    void graceAndHolderEntries() throws IOException {
+        MarkStore store = new MapStore();
+        for (String line : Files.readAllLines(FIXTURES.resolve("grace-and-holder.tsv"))) {
+            store.compareAndSet("default", line.split("\t", -1)[0], null, line.split("\t", -1)[1]);
+        }
+        try (SnowflakeGenerator generator = builder.strategy(store)
+                .maxWorkerId(1)
+                .reclaimGrace(Duration.ZERO)
+                .build()) {
+            assertThat(store.read("default", "grace"))
+                    .isEqualTo("snowflake-grace/1 token=0123456789abcdef0123456789abcdef closed");
+            assertThat(generator.workers().get(1).holder()).isEqualTo("host=web-1 pid=42 application=my shop");
         }
     }
 

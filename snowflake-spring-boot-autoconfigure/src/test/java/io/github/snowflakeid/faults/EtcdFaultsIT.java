@@ -1,7 +1,5 @@
 package io.github.snowflakeid.faults;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.github.snowflakeid.testing.Etcd;
 import io.github.snowflakeid.testing.Machine;
 import java.util.LinkedHashMap;
@@ -67,9 +65,8 @@ class EtcdFaultsIT {
         etcd.startAll();
     }
 
-    /** Outside the promise, so repeats are reported and not asserted. */
     @Test
-    void afterAWipeServiceReturnsWithOneHolderPerWorker() throws Exception {
+    void wipesWithARivalWaitingRepeatNoId() throws Exception {
         try (Etcd etcd = Etcd.cluster(1);
                 Rig rig = Rig.withRival(List.of(etcd.port(0)), Rig::etcdOption)) {
             for (int wipes = Rig.SOAK ? 5 : 1; wipes > 0; wipes--) {
@@ -79,7 +76,7 @@ class EtcdFaultsIT {
                         "the workers are claimed again", () -> etcd.keys(OWNERS).size() == (Rig.SOAK ? 2 : 1));
             }
             rig.awaitService();
-            assertThat(rig.finish("etcd, wiped").orderViolations()).isZero();
+            rig.finish("etcd, wiped").assertClean(100_000);
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.github.snowflakeid.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Proxy;
 import java.util.List;
@@ -22,11 +24,11 @@ class JdbcFaultsIT {
             rig.holder().proxies.forEach(Proxy::cut);
             rig.awaitExtension();
 
-            // By this clock the holders' marks have passed, so it takes a worker ID that is in use.
+            // By this clock the holders' marks have passed, but by the database's they have not.
             NodeProcess rival = rig.rival();
             rival.stepClock(Rig.SOAK ? 35 : 6);
-            Rig.awaitIds(rival);
-            rig.awaitService();
+            rig.awaitExtension();
+            assertThat(rival.holds()).isFalse();
             rival.stepClock(0);
             rig.awaitService();
 

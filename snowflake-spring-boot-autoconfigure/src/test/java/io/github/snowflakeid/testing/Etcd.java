@@ -173,6 +173,27 @@ public final class Etcd implements AutoCloseable {
         startAll();
     }
 
+    /** Takes a snapshot of a single member. The result stops the member, restores the snapshot and starts it again. */
+    public Runnable backUp() {
+        String snapshot = directory.resolve("snapshot").toString();
+        Machine.run(List.of("etcdctl", "--endpoints=" + endpoint(0), "snapshot", "save", snapshot));
+        return () -> {
+            killAll();
+            Machine.delete(directory.resolve("m0"));
+            String peer = "http://127.0.0.1:" + peerPorts[0];
+            Machine.run(List.of(
+                    Machine.find("etcdutl").isPresent() ? "etcdutl" : "etcdctl",
+                    "snapshot",
+                    "restore",
+                    snapshot,
+                    "--name=m0",
+                    "--data-dir=" + directory.resolve("m0"),
+                    "--initial-cluster=m0=" + peer,
+                    "--initial-advertise-peer-urls=" + peer));
+            startAll();
+        };
+    }
+
     public <T> T ask(Function<Client, CompletableFuture<T>> request) {
         try (Client client = Client.builder().endpoints(endpoints().split(",")).build()) {
             return Machine.unchecked(() -> request.apply(client).get(20, TimeUnit.SECONDS));

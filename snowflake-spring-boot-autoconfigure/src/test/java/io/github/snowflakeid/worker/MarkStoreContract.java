@@ -4,15 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.WorkerStatus;
 import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.testing.Ids;
 import io.github.snowflakeid.testing.Logs;
 import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.testing.Severable;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +28,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every store must do, alone and under the protocol. */
 public abstract class MarkStoreContract {
@@ -139,6 +145,73 @@ public abstract class MarkStoreContract {
         await().until(() -> holder.status().workerChanges() == 1);
         holder.close();
         assertThat(store.read(namespace, "marks/" + worker)).contains(until);
+    }
+
+    @Test
+    void aMarkThatWentBackIsWrittenAgainAndANewcomerWaitsForThat() {
+        Duration grace = Duration.ofSeconds(1);
+        SnowflakeGenerator holder =
+                open(pool(1).reserveAhead(Duration.ofSeconds(5)).reclaimGrace(grace));
+        await().until(() -> {
+            String mark = store.read(namespace, "marks/0");
+            return store.compareAndSet(namespace, "marks/0", mark, mark.replaceFirst("until=\\d+", "until=1"));
+        });
+        await().until(() -> storedMark() > 1);
+
+        assertThat(Ids.workerOf(open(pool(2).reclaimGrace(grace)))).isEqualTo(1);
+        assertThat(store.read(namespace, "grace")).endsWith("closed");
+        assertThat(holder.status().storeLosses()).isEqualTo(1);
+        assertThat(Ids.workerOf(holder)).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aHostAYearAheadRestarts120TimesAndHurtsNobodyElse(boolean crashes) {
+        // A store with neither a clock nor leases cannot tell this host's crashes from the fleet's.
+        assumeTrue(!crashes
+                || store.time().isPresent()
+                || store.newLease(namespace).isPresent());
+        List<SnowflakeGenerator> fleet = Machine.together(16, i -> open(pool(32)));
+        InstantSource ahead = InstantSource.offset(InstantSource.system(), Duration.ofDays(365));
+        for (int restart = 0; restart < 120; restart++) {
+            Severable link = new Severable();
+            SnowflakeGenerator.Builder builder =
+                    pool(32).strategy(link.to(store)).clock(ahead);
+            try (SnowflakeGenerator wrong =
+                    (crashes && restart > 1 ? builder.acquireTimeout(Duration.ofMillis(10)) : builder).build()) {
+                assertThat(wrong.nextId()).isPositive();
+                if (crashes) {
+                    link.cut();
+                }
+            } catch (WorkerUnavailableException refused) {
+                assertThat(crashes && restart > 1).as("%s", refused).isTrue();
+            }
+        }
+
+        assertThat(Machine.together(14, i -> Ids.workerOf(open(pool(32))))).doesNotHaveDuplicates();
+        List<WorkerStatus> workers = fleet.get(0).workers();
+        for (SnowflakeGenerator generator : fleet) {
+            int worker = Ids.workerOf(generator);
+            assertThat(workers)
+                    .filteredOn(each -> each.workerId() == worker)
+                    .singleElement()
+                    .matches(each -> each.mark().isBefore(Instant.now().plusSeconds(3_600)));
+            assertThat(generator.status().workerChanges()).isZero();
+        }
+    }
+
+    @Test
+    void thePoolListsWhoHoldsWhat() {
+        SnowflakeGenerator holder = open(pool(4).applicationName("it's a\nshop").minWorkerId(3));
+        SnowflakeGenerator observer = open(pool(4));
+
+        assertThat(observer.workers()).last().satisfies(worker -> {
+            assertThat(worker.workerId()).isEqualTo(Ids.workerOf(holder));
+            assertThat(worker.state()).isEqualTo(WorkerStatus.State.HELD);
+            assertThat(worker.mark()).isAfter(Instant.now());
+            assertThat(worker.holder())
+                    .matches("host=.+ pid=" + ProcessHandle.current().pid() + " application=it's a\\?shop");
+        });
     }
 
     @Test

@@ -6,17 +6,23 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.snowflakeid.ClockMovedBackwardsException;
 import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.SnowflakeGeneratorCustomizer;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Etcd;
+import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.testing.MapStore;
 import io.github.snowflakeid.testing.ScriptedClock;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -140,6 +146,55 @@ class ActuatorTest {
                             .containsEntry("timestamp", "2022-06-28T16:07:40.105Z")
                             .containsEntry("workerId", 378);
                     assertThatThrownBy(() -> endpoint.decode("-1")).isInstanceOf(InvalidEndpointRequestException.class);
+                });
+    }
+
+    @Test
+    void theWorkersEndpointExistsOnlyOnceExposedAndAnswersWhileTheStoreHangs() {
+        runner.run(context -> assertThat(context).doesNotHaveBean(WorkersEndpoint.class));
+        CountDownLatch asked = new CountDownLatch(1);
+        AtomicBoolean hanging = new AtomicBoolean();
+        MarkStore store = new MapStore() {
+            @Override
+            public Map<String, String> readAll(String namespace) {
+                Machine.unchecked(() -> !hanging.get() || asked.await(60, TimeUnit.SECONDS));
+                return super.readAll(namespace);
+            }
+        };
+        runner.withBean(MarkStore.class, () -> store)
+                .withPropertyValues(
+                        "management.endpoints.web.exposure.include=snowflakeworkers",
+                        "snowflake.max-worker-id=0",
+                        "spring.application.name=shop")
+                .run(context -> {
+                    WorkersEndpoint endpoint = context.getBean(WorkersEndpoint.class);
+                    assertThat(endpoint.workers().get("workers").toString())
+                            .matches(
+                                    ".*workerId=0, state=held, mark=2026-01-01T00:00:30Z, holder=host=.* application=shop.*");
+
+                    hanging.set(true);
+                    assertThat(endpoint.workers())
+                            .containsEntry("store", "failing")
+                            .extractingByKey("storeFailure")
+                            .asString()
+                            .contains("No answer");
+                    asked.countDown();
+                });
+    }
+
+    @Test
+    void aLossCountsInAMeter() {
+        MapStore store = new MapStore();
+        runner.withBean(MarkStore.class, () -> store)
+                .withPropertyValues("snowflake.max-worker-id=0")
+                .run(context -> {
+                    String mark = store.read("default", "marks/0");
+                    store.compareAndSet("default", "marks/0", mark, mark.replaceFirst("until=\\d+", "until=1"));
+                    await().until(() -> meters(context)
+                                    .get("snowflake.store.losses")
+                                    .functionCounter()
+                                    .count()
+                            == 1);
                 });
     }
 

@@ -12,6 +12,8 @@ import io.github.snowflakeid.internal.local.MemoryWindows;
 import io.github.snowflakeid.testing.ScriptedClock;
 import io.github.snowflakeid.testing.ScriptedPlatform;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -153,6 +155,29 @@ class ClockRulesTest {
         clock.move(-86_400_000);
 
         assertThatThrownBy(issuer::nextId).hasMessageContaining("restart");
+    }
+
+    @Test
+    void aCallerPausedAcrossAFreshClaimIsServed() {
+        AtomicReference<Runnable> pause = new AtomicReference<>(() -> {});
+        AtomicReference<WindowSource> source = new AtomicReference<>();
+        builder.clock(() -> {
+            Instant read = clock.instant();
+            pause.getAndSet(() -> {}).run();
+            return read;
+        });
+        SnowflakeGenerator issuer = Internals.generator(builder, time, (settings, cursor) -> {
+            source.set(new MemoryWindows(settings, 1));
+            return source.get();
+        });
+        issuer.nextId();
+        pause.set(() -> {
+            clock.move(60_000);
+            long tick = Internals.bits(IdLayout.TWITTER).tickAt(clock.millis());
+            source.get().publish(new Window(2, tick, tick + 1_000));
+        });
+
+        assertThat(lead(issuer.nextId())).isZero();
     }
 
     private SnowflakeGenerator issuer() {
