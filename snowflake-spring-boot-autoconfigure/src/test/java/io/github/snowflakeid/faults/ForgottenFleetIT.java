@@ -57,8 +57,8 @@ class ForgottenFleetIT {
         }
     }
 
-    private static void nobodyIsHurt(
-            String name, MarkStore store, boolean restore, int newcomers, Supplier<Runnable> backUp) {
+    /** {@code backUp} runs while the fleet is up, and returns what makes the store forget. */
+    static void nobodyIsHurt(String name, MarkStore store, boolean restore, int newcomers, Supplier<Runnable> backUp) {
         try (Fleet fleet = new Fleet(() -> SnowflakeGenerator.builder().strategy(store))) {
             List<SnowflakeGenerator> holders = fleet.add(SIZE);
             Runnable forget = backUp.get();

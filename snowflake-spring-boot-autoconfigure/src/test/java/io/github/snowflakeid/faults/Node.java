@@ -5,6 +5,7 @@ import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.testing.StoreServer;
 import io.github.snowflakeid.worker.etcd.EtcdStoreBuilder;
 import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
 import java.io.IOException;
@@ -27,7 +28,7 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * The process under test. Two threads issue IDs, one of them always interrupted, and write each to a mapped file, which
  * outlives {@code kill -9}. It ends when its input closes, or after an hour. It also runs on the released jar, so it
- * must use only released API.
+ * may use newer API only behind an option that the rolling upgrade does not give.
  */
 public final class Node {
 
@@ -91,6 +92,13 @@ public final class Node {
         Optional.ofNullable(Integer.getInteger("pool")).ifPresent(pool -> builder.maxWorkerId(pool - 1));
         Optional.ofNullable(Long.getLong("reserve")).map(Duration::ofSeconds).ifPresent(builder::reserveAhead);
         builder.clock(clock);
+        if (System.getProperty("store") != null) {
+            String[] openerAndAddress = System.getProperty("store").split(" ", 2);
+            // The short form's reservation is 3 s, and the default grace would take most of its time.
+            return builder.reclaimGrace(Duration.ofSeconds(Long.getLong("reserve") == null ? 10 : 4))
+                    .strategy(StoreServer.open(openerAndAddress[0], openerAndAddress[1]))
+                    .build();
+        }
         if (System.getProperty("etcd") != null) {
             return builder.strategy(new EtcdStoreBuilder(List.of(System.getProperty("etcd")))
                             .leaseTtl(Duration.ofSeconds(Long.getLong("ttl", 10)))

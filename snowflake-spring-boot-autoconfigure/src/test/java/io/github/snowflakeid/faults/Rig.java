@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.Proxy;
+import io.github.snowflakeid.testing.StoreServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,6 +45,10 @@ final class Rig implements AutoCloseable {
             rig.add(0);
         }
         return rig;
+    }
+
+    static String storeOption(StoreServer server, int throughPort) {
+        return "-Dstore=" + server.opener().getName() + " " + server.address(throughPort);
     }
 
     static String etcdOption(List<Integer> ports) {
