@@ -1,5 +1,6 @@
 package io.github.snowflakeid.testing;
 
+import java.nio.file.StandardOpenOption;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
@@ -42,16 +43,31 @@ public final class Machine {
                 .findFirst();
     }
 
+    /** A program that scripts/install-servers put in this folder of its cache, or else the one on the PATH. */
+    public static Optional<Path> findIn(String folder, String program) {
+        String cache = System.getenv()
+                .getOrDefault("SNOWFLAKE_TEST_SERVERS", System.getenv("HOME") + "/.cache/snowflake-ids/servers");
+        return Optional.of(Path.of(cache, folder, "bin", program))
+                .filter(Files::isExecutable)
+                .or(() -> find(program))
+                .filter(found -> !program.equals("mysqld")
+                        || !run(List.of(found.toString(), "--version")).contains("MariaDB"));
+    }
+
     public static boolean hasDocker() {
         return DockerClientFactory.instance().isDockerAvailable();
     }
 
-    /** Skips the test, loudly; under scripts/test it fails instead. */
+    /** Skips the test, loudly, and tells scripts/test. In CI it fails instead. */
     public static void require(boolean present, String what) {
         if (!present) {
             String message = what + " is missing. Run scripts/test, which installs it.";
-            if (Boolean.getBoolean("requireServers")) {
+            if (Boolean.getBoolean("requireServers") || "true".equals(System.getenv("CI"))) {
                 throw new AssertionError(message);
+            }
+            String skipped = System.getenv("SNOWFLAKE_SKIPPED");
+            if (skipped != null) {
+                unchecked(() -> Files.writeString(Path.of(skipped), what + "\n", StandardOpenOption.APPEND));
             }
             System.err.println("\n" + "!".repeat(100) + "\n!!! TESTS SKIPPED: " + message + "\n" + "!".repeat(100));
             Assumptions.abort(message);
