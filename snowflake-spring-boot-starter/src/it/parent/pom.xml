@@ -68,7 +68,6 @@
         <configuration>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
-            <requireServers>true</requireServers>
           </systemPropertyVariables>
         </configuration>
       </plugin>

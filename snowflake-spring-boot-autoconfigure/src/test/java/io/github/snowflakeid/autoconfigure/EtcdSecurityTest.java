@@ -77,6 +77,21 @@ class EtcdSecurityTest {
     }
 
     @Test
+    void aBundlesProtocolsAndCiphersAreApplied() {
+        String only = "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256";
+        String options = "spring.ssl.bundle.pem.etcd.options.";
+        try (Etcd etcd = tlsEtcd("--cipher-suites=" + only)) {
+            ApplicationContextRunner runner =
+                    trusting("server", etcd.endpoints()).withPropertyValues(options + "enabled-protocols=TLSv1.2");
+            runner.withPropertyValues(options + "ciphers=" + only).run(EtcdSecurityTest::assertServes);
+            runner.withPropertyValues(options + "ciphers=TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384")
+                    .run(context -> assertRefused(context, "a protocol and a cipher"));
+            runner.withPropertyValues(options + "enabled-protocols=TLSv1.1")
+                    .run(context -> assertRefused(context, "a protocol and a cipher"));
+        }
+    }
+
+    @Test
     void mutualTlsNeedsAClientCertificateThatEtcdTrusts() {
         try (Etcd etcd = tlsEtcd("--client-cert-auth", "--trusted-ca-file=" + file("client.crt"))) {
             ApplicationContextRunner runner = trusting("server", etcd.endpoints());

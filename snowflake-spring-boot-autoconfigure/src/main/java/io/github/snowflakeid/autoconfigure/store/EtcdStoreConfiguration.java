@@ -72,8 +72,15 @@ class EtcdStoreConfiguration implements StoreFactory {
             builder.tls(
                     bundle.getManagers().getKeyManagerFactory(),
                     bundle.getManagers().getTrustManagerFactory());
+            builder.tlsOptions(
+                    listOf(bundle.getOptions().getEnabledProtocols()),
+                    listOf(bundle.getOptions().getCiphers()));
         }
         return builder.build();
+    }
+
+    private static List<String> listOf(String @Nullable [] names) {
+        return names == null ? List.of() : List.of(names);
     }
 
     private @Nullable EtcdConnectionDetails details() {

@@ -16,6 +16,8 @@ record EtcdEndpoints(List<String> addresses, boolean tls) {
     private static final String FORM = "Write each as host, host:port, http://host:port or https://host:port.";
     private static final Pattern ENDPOINT = Pattern.compile(
             "(?:(https?)://)?([a-z0-9_][a-z0-9_.-]{0,252}|\\[[0-9a-f.]{0,4}:[0-9a-f:.]{1,44}])(?::([0-9]{1,5}))?/?");
+    private static final Pattern LONE_NAME =
+            Pattern.compile("(?:[a-z0-9]+(?:-+[a-z0-9]+)*\\.)*[a-z][a-z0-9]*(?:-+[a-z0-9]+)*\\.?:[0-9]+");
 
     /** With {@code tlsByDefault}, an endpoint without a scheme speaks TLS and a plaintext one is refused. */
     static EtcdEndpoints parse(List<String> typed, boolean tlsByDefault) {
@@ -58,9 +60,15 @@ record EtcdEndpoints(List<String> addresses, boolean tls) {
         return new EtcdEndpoints(List.copyOf(addresses), schemes.contains("https"));
     }
 
-    /** jetcd's own form. Its {@code endpoints(...)} rejects a host with an underscore. */
+    /**
+     * A lone name may stand for all members, and gRPC's resolver finds every address of it. Otherwise this is jetcd's
+     * own form, which takes one address of each name, but accepts an underscore.
+     */
     String target() {
-        return "ip:///" + String.join(",", addresses).replace("[", "%5B").replace("]", "%5D");
+        boolean loneName =
+                addresses.size() == 1 && LONE_NAME.matcher(addresses.get(0)).matches();
+        return (loneName ? "dns:///" : "ip:///")
+                + String.join(",", addresses).replace("[", "%5B").replace("]", "%5D");
     }
 
     @Override

@@ -73,12 +73,19 @@ final class EtcdFailures {
         if (causes.contains("etcdserver: permission denied")) {
             return "Give snowflake.etcd.username a role with readwrite on snowflake.etcd.prefix.";
         }
+        if (causes.contains("database space exceeded")) {
+            return "etcd is out of space: compact and defragment it, or raise its --quota-backend-bytes, and then run"
+                    + " `etcdctl alarm disarm`.";
+        }
         if (has(failure, CertificateException.class)) {
             return "Set snowflake.etcd.ssl.bundle to a bundle that trusts etcd's certificate, and use a host name that"
                     + " the certificate lists.";
         }
         if (has(failure, SSLException.class) && (causes.contains("certificate") || causes.contains("unknown_ca"))) {
             return "Set snowflake.etcd.ssl.bundle to a bundle with a client certificate that etcd trusts.";
+        }
+        if (has(failure, SSLException.class) && causes.matches("(?s).*(protocol|handshake_failure).*")) {
+            return "Allow a protocol and a cipher that etcd has, in the options of snowflake.etcd.ssl.bundle.";
         }
         if (causes.contains("not an ssl/tls record")) {
             return "This etcd speaks plaintext: use http:// and no snowflake.etcd.ssl.bundle, or give it TLS.";

@@ -39,6 +39,8 @@ public final class EtcdStoreBuilder {
     private boolean tls;
     private @Nullable KeyManagerFactory keys;
     private @Nullable TrustManagerFactory trust;
+    private List<String> protocols = List.of();
+    private List<String> ciphers = List.of();
 
     /**
      * Starts a builder.
@@ -130,6 +132,19 @@ public final class EtcdStoreBuilder {
     }
 
     /**
+     * Limits what TLS may negotiate.
+     *
+     * @param protocols such as {@code TLSv1.3}; none for the defaults
+     * @param ciphers the cipher suites; none for the defaults
+     * @return this builder
+     */
+    public EtcdStoreBuilder tlsOptions(List<String> protocols, List<String> ciphers) {
+        this.protocols = List.copyOf(protocols);
+        this.ciphers = List.copyOf(ciphers);
+        return this;
+    }
+
+    /**
      * Builds the store. It connects when a generator first uses it.
      *
      * @return a store to close after its generators
@@ -149,7 +164,15 @@ public final class EtcdStoreBuilder {
         if (parsed.tls()) {
             try {
                 // Without a context of its own, jetcd speaks plaintext even to https://.
-                client.sslContext(context -> context.keyManager(keys).trustManager(trust));
+                client.sslContext(context -> {
+                    context.keyManager(keys).trustManager(trust);
+                    if (!protocols.isEmpty()) {
+                        context.protocols(protocols);
+                    }
+                    if (!ciphers.isEmpty()) {
+                        context.ciphers(ciphers);
+                    }
+                });
             } catch (SSLException e) {
                 throw new SettingException(
                                 "TLS cannot be set up: " + Messages.causes(e) + ".", "Check snowflake.etcd.ssl.bundle.")

@@ -57,7 +57,7 @@ class OrdersApplicationTest {
         try {
             client = node.start();
         } catch (IOException missing) {
-            assertThat(Boolean.getBoolean("requireServers"))
+            assertThat("true".equals(System.getenv("CI")))
                     .as("Node.js is missing")
                     .isFalse();
             System.err.println("!!! TEST SKIPPED: Node.js is missing. Run scripts/test, which installs it.");
