@@ -1,7 +1,6 @@
 package io.github.snowflakeid.worker.jdbc;
 
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import java.io.IOException;
@@ -9,14 +8,17 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The jdbc strategy: one row per worker ID, in PostgreSQL, MySQL, MariaDB or H2. The table's definition is the resource
+ * The jdbc strategy: one row per worker ID, in PostgreSQL, MySQL, MariaDB, H2, HSQLDB, Derby or SQLite.
+ * The table's definition is the resource
  * {@code io/github/snowflakeid/worker/jdbc/schema.sql}.
  *
  * <p>Each statement borrows a connection and commits by itself, so give it a pool and not a single shared connection.
@@ -82,6 +84,16 @@ public final class JdbcMarkStore implements MarkStore {
                         expected));
     }
 
+    /** {@return the database's clock on PostgreSQL, MySQL, MariaDB and H2, and nothing on any other} */
+    @Override
+    public Optional<Instant> time() {
+        try {
+            return statements.time();
+        } catch (SQLException e) {
+            throw explain(e);
+        }
+    }
+
     @Override
     public String description() {
         return toString();
@@ -120,29 +132,30 @@ public final class JdbcMarkStore implements MarkStore {
     }
 
     private RuntimeException explain(SQLException e, SQLException whyMissing) {
-        if (SqlStates.isMissingTable(e)) {
-            return new SettingException(
-                            "jdbc.table-name",
-                            table,
-                            "there is no such table (" + Messages.causes(whyMissing) + ").",
-                            "Run this statement, or set snowflake.jdbc.initialize-schema=always with a user who may: "
-                                    + ddl() + ";")
-                    .because(e);
+        if (!SqlStates.isMissingTable(e)) {
+            return explain(e);
         }
-        String problem = "Cannot use " + this + ": " + Messages.causes(e) + ".";
-        return SqlStates.isRefusal(e)
-                ? new SettingException(
-                                problem,
-                                "Check the database login, that it may SELECT, INSERT and UPDATE there, and that the table is: "
-                                        + ddl() + ";")
-                        .because(e)
-                : new WorkerUnavailableException(
-                        problem, "Check that the database is running and its connection pool has room.", e);
+        if (SqlStates.isReadOnly(whyMissing) || SqlStates.isUserLimit(whyMissing)) {
+            return explain(whyMissing);
+        }
+        return new SettingException(
+                        "jdbc.table-name",
+                        table,
+                        "there is no such table (" + Messages.causes(whyMissing) + ").",
+                        "Run this statement, or set snowflake.jdbc.initialize-schema=always with a user who may: "
+                                + ddl() + ";")
+                .because(e);
+    }
+
+    private RuntimeException explain(SQLException e) {
+        return Failures.explain("Cannot use " + this + ": " + Messages.causes(e) + ".", e, ddl());
     }
 
     private String ddl() {
         try (InputStream in = Objects.requireNonNull(JdbcMarkStore.class.getResourceAsStream("schema.sql"))) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8)
+            return statements
+                    .dialect()
+                    .adapt(new String(in.readAllBytes(), StandardCharsets.UTF_8))
                     .replace(";", "")
                     .replaceAll("\\s+", " ")
                     .strip()

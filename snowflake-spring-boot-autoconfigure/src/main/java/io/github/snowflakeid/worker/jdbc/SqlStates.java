@@ -3,19 +3,28 @@ package io.github.snowflakeid.worker.jdbc;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.stream.Stream;
 
-/** What the supported databases mean by their SQL states. */
+/** What the supported databases mean by their SQL states. SQLite has none, and names its errors in the message. */
 final class SqlStates {
+
+    private static final int HSQLDB_NOT_FOUND = -5501;
+    private static final int MYSQL_TOO_MANY_USER_CONNECTIONS = 1203;
+    private static final int MYSQL_USER_LIMIT_REACHED = 1226;
+    private static final int MYSQL_OPTION_PREVENTS_STATEMENT = 1290;
 
     private SqlStates() {}
 
+    /** Derby reports a missing schema until the user's first table creates it. */
     static boolean isMissingTable(SQLException e) {
-        return startsWith(e, "42P01", "42S02", "42S03", "42S04");
+        return startsWith(e, "42P01", "42S02", "42S03", "42S04", "42X05", "42Y07")
+                || hasCode(e, HSQLDB_NOT_FOUND)
+                || (says(e, "[SQLITE_ERROR]") && says(e, "no such table"));
     }
 
     /** A duplicate key, a serialization failure or H2's concurrent update: the write was certainly not applied. */
     static boolean isLostRace(SQLException e) {
-        return startsWith(e, "23505", "23000", "40001", "90131");
+        return startsWith(e, "23505", "23000", "40001", "90131") || says(e, "[SQLITE_CONSTRAINT_PRIMARYKEY]");
     }
 
     /** A wrong login, a missing right, or a table or schema that is not what we expect. */
@@ -23,8 +32,43 @@ final class SqlStates {
         return startsWith(e, "28", "42", "90079");
     }
 
+    /** MySQL gives these the state of a syntax error. */
+    static boolean isUserLimit(SQLException e) {
+        return startsWith(e, "42000")
+                && (hasCode(e, MYSQL_TOO_MANY_USER_CONNECTIONS) || hasCode(e, MYSQL_USER_LIMIT_REACHED));
+    }
+
+    static boolean isReadOnly(SQLException e) {
+        return startsWith(e, "25006", "25502", "90097")
+                || says(e, "[SQLITE_READONLY")
+                || ((hasCode(e, MYSQL_OPTION_PREVENTS_STATEMENT) || startsWith(e, "S1009")) && says(e, "read-only"));
+    }
+
+    /** A prepared statement already exists or is gone, because the server's session changed under the driver. */
+    static boolean isSharedSession(SQLException e) {
+        return startsWith(e, "42P05", "26000");
+    }
+
+    static boolean isRefusedByPgBouncer(SQLException e) {
+        return says(e, "unsupported startup parameter");
+    }
+
     private static boolean startsWith(SQLException e, String... states) {
         String state = Objects.requireNonNullElse(e.getSQLState(), "");
         return Arrays.stream(states).anyMatch(state::startsWith);
+    }
+
+    private static boolean hasCode(SQLException e, int code) {
+        return withCauses(e).anyMatch(each -> each instanceof SQLException sql && sql.getErrorCode() == code);
+    }
+
+    private static boolean says(SQLException e, String text) {
+        return withCauses(e).anyMatch(each -> String.valueOf(each.getMessage()).contains(text));
+    }
+
+    /** A pool that times out wraps the driver's last failure. */
+    private static Stream<Throwable> withCauses(SQLException e) {
+        return Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+                .limit(10);
     }
 }

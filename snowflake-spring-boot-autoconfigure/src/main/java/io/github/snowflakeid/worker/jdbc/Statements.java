@@ -6,9 +6,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** Runs each statement as a transaction of its own, with a time-out, and returns the connection as it was found. */
 final class Statements {
@@ -18,7 +21,11 @@ final class Statements {
     /** A query time-out needs the server's help; this one is for a server that has gone silent. */
     private static final int NETWORK_MILLIS = 5_000;
 
+    /** A little under the time-out, since a driver's timer is coarser than ours. */
+    private static final long MAY_BE_CANCELLED_NANOS = QUERY_SECONDS * 990_000_000L;
+
     private final DataSource dataSource;
+    private volatile @Nullable Dialect dialect;
 
     Statements(DataSource dataSource) {
         this.dataSource = dataSource;
@@ -37,16 +44,55 @@ final class Statements {
         });
     }
 
+    Optional<Instant> time() throws SQLException {
+        if (dialect == null) {
+            try (Connection connection = dataSource.getConnection()) {
+                dialect = Dialect.of(connection);
+            }
+        }
+        Optional<String> sql = dialect().clockQuery();
+        if (sql.isEmpty()) {
+            return Optional.empty();
+        }
+        return run(sql.get(), new String[0], statement -> {
+            try (ResultSet rows = statement.executeQuery()) {
+                return rows.next() ? Optional.of(Instant.ofEpochMilli(rows.getLong(1))) : Optional.empty();
+            }
+        });
+    }
+
+    /** It is {@link Dialect#OTHER} until a connection has been made. */
+    Dialect dialect() {
+        Dialect known = dialect;
+        return known == null ? Dialect.OTHER : known;
+    }
+
     /** False if no row matched, or another writer was first. */
     boolean writeOneRow(String sql, String... values) throws SQLException {
         try {
-            return run(sql, values, statement -> statement.executeUpdate() == 1);
+            return run(sql, values, statement -> acknowledgedUpdate(statement) == 1);
         } catch (SQLException e) {
             if (SqlStates.isLostRace(e)) {
                 return false;
             }
             throw e;
         }
+    }
+
+    /** The commit is part of the statement, whatever the pool's auto-commit setting, so this sees its outcome too. */
+    private static int acknowledgedUpdate(PreparedStatement statement) throws SQLException {
+        Connection connection = statement.getConnection();
+        connection.clearWarnings();
+        long start = System.nanoTime();
+        int rows = statement.executeUpdate();
+        long elapsed = System.nanoTime() - start;
+        UnacknowledgedWrite.throwIfAmong(statement.getWarnings());
+        UnacknowledgedWrite.throwIfAmong(connection.getWarnings());
+        // A server may translate its warning, or be set to send none.
+        if (elapsed >= MAY_BE_CANCELLED_NANOS) {
+            throw new UnacknowledgedWrite("it lasted the whole time-out of " + QUERY_SECONDS + " s");
+        }
+        return rows;
     }
 
     // Each setting is a resource that is held only for its close(), which restores it.
@@ -65,7 +111,13 @@ final class Statements {
         }
     }
 
-    private static Undo limitNetwork(Connection connection) throws SQLException {
+    private Undo limitNetwork(Connection connection) throws SQLException {
+        if (dialect == null) {
+            dialect = Dialect.of(connection);
+        }
+        if (!dialect().hasNetworkTimeout()) {
+            return () -> {};
+        }
         try {
             int before = connection.getNetworkTimeout();
             connection.setNetworkTimeout(Runnable::run, NETWORK_MILLIS);

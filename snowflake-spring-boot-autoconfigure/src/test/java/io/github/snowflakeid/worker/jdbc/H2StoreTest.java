@@ -2,6 +2,7 @@ package io.github.snowflakeid.worker.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -18,5 +19,10 @@ class H2StoreTest extends JdbcStoreContract {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> new JdbcMarkStore(dataSource(), name, true))
                 .withMessageContaining("snowflake.jdbc.table-name");
+    }
+
+    @Test
+    void tellsTheTimeInAnyZone() {
+        assertTellsTheTimeAfter("SET TIME ZONE '-07:00'");
     }
 }

@@ -19,8 +19,10 @@ import io.github.snowflakeid.worker.MarkStoreContract;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TimeZone;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -147,6 +149,23 @@ abstract class JdbcStoreContract extends MarkStoreContract {
             assertThat(hog.isClosed()).isFalse();
         }
         await().until(() -> generator.status().reservationRemaining().toMillis() > 1_500);
+    }
+
+    /** The driver's zone is the JVM's, and the statement gives the session another. */
+    void assertTellsTheTimeAfter(String setZone) {
+        TimeZone before = TimeZone.getDefault();
+        TimeZone.setDefault(TimeZone.getTimeZone("Pacific/Chatham"));
+        try {
+            HikariDataSource zoned = dataSource();
+            zoned.setConnectionInitSql(setZone);
+            MarkStore elsewhere = new JdbcMarkStore(zoned, table, false);
+            Instant start = Instant.now();
+
+            assertThat(elsewhere.time().orElseThrow())
+                    .isBetween(start.minusMillis(500), Instant.now().plusMillis(500));
+        } finally {
+            TimeZone.setDefault(before);
+        }
     }
 
     HikariDataSource dataSource() {

@@ -3,6 +3,7 @@ package io.github.snowflakeid.worker.jdbc;
 import io.github.snowflakeid.testing.Database;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 class PostgresStoreTest extends ServerStoreContract {
 
@@ -17,5 +18,10 @@ class PostgresStoreTest extends ServerStoreContract {
     @Override
     Database database() {
         return database;
+    }
+
+    @Test
+    void tellsTheTimeInAnyZone() {
+        assertTellsTheTimeAfter("SET TIME ZONE 'America/Denver'");
     }
 }
