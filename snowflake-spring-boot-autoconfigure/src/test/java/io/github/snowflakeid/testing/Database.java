@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.File;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -16,12 +17,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.testcontainers.containers.GenericContainer;
 
 /** A real database server on loopback, in a temporary directory. */
 public final class Database implements AutoCloseable {
 
     private static final boolean ROOT = System.getProperty("user.name").equals("root");
+
+    private static final String POSTGRES_URL = "jdbc:postgresql://127.0.0.1:%d/postgres?user=postgres&loginTimeout=5";
 
     private final Path directory = Machine.temporaryDirectory("database");
     private final int port = Machine.freePort();
@@ -39,7 +44,7 @@ public final class Database implements AutoCloseable {
     public static Database postgres() {
         Optional<Path> initdb = Machine.find("initdb", postgresFolders());
         Machine.require(initdb.isPresent() || Machine.hasDocker(), "PostgreSQL");
-        Database db = new Database("jdbc:postgresql://127.0.0.1:%d/postgres?user=postgres&loginTimeout=5", "QUIT");
+        Database db = new Database(POSTGRES_URL, "QUIT");
         if (initdb.isEmpty()) {
             return db.inContainer("postgres:17", 5432, Map.of("POSTGRES_HOST_AUTH_METHOD", "trust"));
         }
@@ -54,8 +59,99 @@ public final class Database implements AutoCloseable {
                 "trust",
                 "--no-sync",
                 "--no-locale"));
-        db.command = db.unprivileged(
-                bin + "/postgres", "-D", db.directory + "/data", "-h", "127.0.0.1", "-p", "" + db.port, "-k", "");
+        return db.startPostgres(bin);
+    }
+
+    private Database startPostgres(Path bin) {
+        command = unprivileged(
+                bin + "/postgres", "-D", directory + "/data", "-h", "127.0.0.1", "-p", "" + port, "-k", "");
+        start();
+        return this;
+    }
+
+    /** A copy of this PostgreSQL server that follows it. Every commit here then waits for the copy. */
+    public Database synchronousStandby() {
+        Machine.require(server != null, "A database server that is not in a container");
+        Path bin = Machine.unchecked(() ->
+                        Machine.find("initdb", postgresFolders()).orElseThrow().toRealPath())
+                .getParent();
+        Database standby = new Database(POSTGRES_URL, "QUIT");
+        Machine.run(standby.unprivileged(
+                bin + "/pg_basebackup",
+                "--dbname=host=127.0.0.1 user=postgres port=" + port,
+                "--pgdata=" + standby.directory + "/data",
+                "--write-recovery-conf",
+                "--checkpoint=fast",
+                "--no-sync"));
+        standby.startPostgres(bin);
+        sql().execute("ALTER SYSTEM SET synchronous_standby_names = '*'");
+        sql().execute("SELECT pg_reload_conf()");
+        await().atMost(Duration.ofSeconds(60))
+                .until(() -> sql().queryForList("SELECT sync_state FROM pg_stat_replication", String.class)
+                        .contains("sync"));
+        return standby;
+    }
+
+    /** PgBouncer in front of this PostgreSQL server, in transaction mode, with one connection to it. */
+    public Database pgBouncer(String... settings) {
+        Optional<Path> program = Machine.find("pgbouncer", "/usr/sbin");
+        Machine.require(program.isPresent(), "PgBouncer");
+        Database pooler = new Database(POSTGRES_URL, "KILL");
+        Path ini = pooler.directory.resolve("pgbouncer.ini");
+        Machine.unchecked(() -> Files.writeString(ini, """
+                [databases]
+                postgres = host=127.0.0.1 port=%d user=postgres
+                [pgbouncer]
+                listen_addr = 127.0.0.1
+                listen_port = %d
+                unix_socket_dir =
+                auth_type = any
+                pool_mode = transaction
+                default_pool_size = 1
+                %s
+                """.formatted(port, pooler.port, String.join("\n", settings))));
+        pooler.server = Machine.start(
+                pooler.unprivileged(program.get().toString(), ini.toString()), pooler.directory.resolve("log"));
+        // It may be set up to refuse the driver, so only its port can tell that it is ready.
+        await().atMost(Duration.ofSeconds(60)).ignoreExceptions().until(() -> {
+            try (Socket socket = new Socket("127.0.0.1", pooler.port)) {
+                return socket.isConnected();
+            }
+        });
+        return pooler;
+    }
+
+    public static Database mySql() {
+        Optional<Path> daemon = Machine.findIn("mysql", "mysqld");
+        Machine.require(daemon.isPresent() || Machine.hasDocker(), "MySQL");
+        Database db = new Database(
+                "jdbc:mysql://127.0.0.1:%d/ids?user=root&createDatabaseIfNotExist=true&connectTimeout=5000"
+                        + "&sslMode=DISABLED&allowPublicKeyRetrieval=true",
+                "KILL");
+        if (daemon.isEmpty()) {
+            return db.inContainer("mysql:8.4", 3306, Map.of("MYSQL_ALLOW_EMPTY_PASSWORD", "1"));
+        }
+        // The program may be in root's home, which no other user can enter, and this server does run as root if told.
+        List<String> small = List.of(
+                daemon.get().toString(),
+                "--no-defaults",
+                "--user=" + System.getProperty("user.name"),
+                "--datadir=" + db.directory + "/data",
+                "--innodb-buffer-pool-size=16M",
+                "--innodb-redo-log-capacity=8M",
+                "--performance-schema=OFF",
+                "--skip-log-bin");
+        Machine.run(Stream.concat(small.stream(), Stream.of("--initialize-insecure"))
+                .toList());
+        db.command = Stream.concat(
+                        small.stream(),
+                        Stream.of(
+                                "--mysqlx=OFF",
+                                "--secure-file-priv=NULL",
+                                "--bind-address=127.0.0.1",
+                                "--port=" + db.port,
+                                "--socket=" + db.directory + "/socket"))
+                .toList();
         db.start();
         return db;
     }
@@ -79,6 +175,7 @@ public final class Database implements AutoCloseable {
                 daemon.get().toString(),
                 "--no-defaults",
                 data,
+                "--max-user-connections=1000",
                 "--bind-address=127.0.0.1",
                 "--port=" + db.port,
                 "--socket=" + db.directory + "/socket");
@@ -94,7 +191,7 @@ public final class Database implements AutoCloseable {
                 .toArray(String[]::new);
     }
 
-    /** Neither server runs as root. */
+    /** These servers refuse to run as root. */
     private List<String> unprivileged(String... program) {
         if (!ROOT) {
             return List.of(program);
@@ -142,6 +239,11 @@ public final class Database implements AutoCloseable {
 
     public String url(int throughPort) {
         return urlFormat.replace("%d", "" + throughPort);
+    }
+
+    /** Runs statements as the administrator, each on a connection of its own. */
+    public JdbcTemplate sql() {
+        return new JdbcTemplate(new DriverManagerDataSource(url()));
     }
 
     public static HikariDataSource pool(String url) {

@@ -1,13 +1,13 @@
 package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.autoconfigure.SnowflakeDataSource;
 import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.Stores;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -56,7 +56,9 @@ class JdbcStoreConfiguration implements StoreFactory {
             case NEVER -> false;
         };
         MarkStore store = new JdbcMarkStore(dataSource, jdbc.tableName(), create);
-        new Migrations(beans).run(() -> create || hasTable(store));
+        Supplier<TableState> table = () -> TableState.of(dataSource, jdbc.tableName());
+        Runnable migrate = () -> new Migrations(beans).run(() -> create || table.get() == TableState.PRESENT);
+        new JavaMigrations(beans).order(migrate, create, table);
         return store;
     }
 
@@ -87,14 +89,5 @@ class JdbcStoreConfiguration implements StoreFactory {
                         "org.springframework.boot.jdbc.EmbeddedDatabaseConnection", beans.getBeanClassLoader())
                 && ClassUtils.isPresent("org.springframework.jdbc.core.JdbcTemplate", beans.getBeanClassLoader())
                 && EmbeddedDatabaseConnection.isEmbedded(dataSource);
-    }
-
-    private static boolean hasTable(MarkStore store) {
-        try {
-            store.read("default", "layout");
-            return true;
-        } catch (SettingException | WorkerUnavailableException reportedByTheClaimIfItLasts) {
-            return false;
-        }
     }
 }

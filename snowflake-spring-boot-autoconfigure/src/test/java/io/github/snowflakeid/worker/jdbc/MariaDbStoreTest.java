@@ -3,9 +3,8 @@ package io.github.snowflakeid.worker.jdbc;
 import io.github.snowflakeid.testing.Database;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 
-class MariaDbStoreTest extends ServerStoreContract {
+class MariaDbStoreTest extends MySqlFamilyContract {
 
     @AutoClose
     static Database database;
@@ -18,10 +17,5 @@ class MariaDbStoreTest extends ServerStoreContract {
     @Override
     Database database() {
         return database;
-    }
-
-    @Test
-    void tellsTheTimeInAnyZone() {
-        assertTellsTheTimeAfter("SET time_zone = '-07:00'");
     }
 }

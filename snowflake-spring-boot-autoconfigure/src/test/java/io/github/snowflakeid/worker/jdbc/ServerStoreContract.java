@@ -2,9 +2,13 @@ package io.github.snowflakeid.worker.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.zaxxer.hikari.HikariDataSource;
+import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Ids;
 import java.time.Duration;
@@ -51,4 +55,22 @@ abstract class ServerStoreContract extends JdbcStoreContract {
                     .withMessageNotContaining("s3cret");
         }
     }
+
+    @Test
+    void aReadOnlyDatabaseIsNamedWithOrWithoutTheTable() {
+        HikariDataSource readOnly = dataSource();
+        readOnly.setConnectionInitSql(readOnlySession());
+        new JdbcMarkStore(dataSource(), "present", true).readAll(namespace);
+
+        assertReadOnly(new JdbcMarkStore(readOnly, "present", true));
+        assertReadOnly(new JdbcMarkStore(readOnly, "absent", true));
+    }
+
+    void assertReadOnly(MarkStore readOnly) {
+        assertThatThrownBy(() -> readOnly.compareAndSet(namespace, "k", null, "v"))
+                .isInstanceOf(WorkerUnavailableException.class)
+                .hasMessageContainingAll("is read-only", "primary server");
+    }
+
+    abstract String readOnlySession();
 }

@@ -1,0 +1,21 @@
+package io.github.snowflakeid.worker.jdbc;
+
+import io.github.snowflakeid.testing.Database;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+
+class MySqlStoreTest extends MySqlFamilyContract {
+
+    @AutoClose
+    static Database database;
+
+    @BeforeAll
+    static void start() {
+        database = Database.mySql();
+    }
+
+    @Override
+    Database database() {
+        return database;
+    }
+}
