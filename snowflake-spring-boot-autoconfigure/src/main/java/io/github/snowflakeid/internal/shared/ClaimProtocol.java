@@ -80,12 +80,13 @@ final class ClaimProtocol {
         Claim ours = held.asStored(stored);
         if (ours != null && ours.mark().until() >= ours.promised()) {
             claim = ours;
+            reclaiming = false;
             return keep(ours);
         }
         // Evidence of a loss: none of these can happen in a store that keeps its writes.
         boolean forgotten = stored == null ? text == null : stored.until() < held.promised() || held.supersedes(stored);
         if (forgotten) {
-            grace.open();
+            grace.open(!reclaiming);
             if (!reclaiming) {
                 reportLoss("the mark of worker ID " + bits.workerOf(held.node()) + " is gone or went back");
             }
@@ -161,7 +162,10 @@ final class ClaimProtocol {
             claim = ours.writing(raised);
             if (!store.compareAndSet(
                     settings.namespace(), ours.key(), ours.mark().text(), raised.text())) {
-                claim = ours;
+                // The write may have landed all the same. If it did not, a higher mark under our token is a copy's.
+                if (!raised.text().equals(store.read(settings.namespace(), ours.key()))) {
+                    claim = ours;
+                }
                 return lostWrite();
             }
             kept = ours.acknowledged(raised);
@@ -227,11 +231,12 @@ final class ClaimProtocol {
         for (int round = 0; round < 3; round++) {
             String text = store.read(settings.namespace(), held.key());
             Mark stored = Mark.parse(text);
-            // Even if the store has forgotten our mark, what we used must be on record.
-            if (stored == null ? text != null : !held.supersedes(stored)) {
+            Mark lowered = new Mark(Math.max(held.floor(), used), held.mark().token(), true);
+            // Even if the store has forgotten our mark, or shows an older one, what we used must be on record.
+            boolean wentBack = stored != null && stored.until() < Math.min(lowered.until(), held.promised());
+            if (stored == null ? text != null : !(wentBack || held.supersedes(stored))) {
                 return;
             }
-            Mark lowered = new Mark(Math.max(held.floor(), used), held.mark().token(), true);
             if (store.compareAndSet(settings.namespace(), held.key(), text, lowered.text())) {
                 return;
             }

@@ -72,7 +72,7 @@ final class Claimant {
         boolean opens =
                 forgotten.isPresent() || (settings.reclaimWhenEmpty() && !entries.containsKey(NamespaceLayout.KEY));
         if (opens) {
-            grace.open();
+            grace.open(forgotten.isPresent());
         }
         forgotten.ifPresent(key -> onLoss.accept("the entry " + Messages.quote(key) + " is gone or went back"));
         previousEntries = entries;
@@ -109,6 +109,10 @@ final class Claimant {
         mayOwnStaleNode = true;
         boolean won = ownership.claim(
                 attempt.node(), entries.get(attempt.key()), attempt.mark().text());
+        if (!won && attempt.mark().text().equals(store.read(settings.namespace(), attempt.key()))) {
+            // A client that sends a write twice loses to its own first attempt. That counts as a write that threw.
+            throw new IllegalStateException("it took a claim and answered that it had not");
+        }
         mayOwnStaleNode = won;
         unconfirmedClaims.removeLast();
         if (!won) {

@@ -28,11 +28,14 @@ final class Grace {
         this.store = store;
     }
 
-    /** Opens a grace unless one is open, and times it from now. */
-    void open() {
+    /**
+     * Opens a grace unless one is open, and times it from now. A new loss replaces a grace that we knew of before it,
+     * because others are timing that one too and would close it early.
+     */
+    void open(boolean newLoss) {
         for (int attempt = 0; attempt < 3; attempt++) {
             String stored = store.read(settings.namespace(), KEY);
-            boolean isOpen = stored != null && stored.endsWith(OPEN);
+            boolean isOpen = stored != null && stored.endsWith(OPEN) && !(newLoss && stored.equals(timed));
             String text = isOpen ? Objects.requireNonNull(stored) : "snowflake-grace/1 token=" + Mark.newToken() + OPEN;
             if (isOpen || store.compareAndSet(settings.namespace(), KEY, stored, text)) {
                 time(text);

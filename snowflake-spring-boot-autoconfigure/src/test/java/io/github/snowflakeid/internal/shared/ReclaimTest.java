@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -28,6 +29,9 @@ class ReclaimTest {
     private final Map<String, String> entries = new ConcurrentHashMap<>();
     private final List<SnowflakeGenerator> opened = new CopyOnWriteArrayList<>();
     private volatile boolean acknowledging = true;
+
+    /** A client that sends a write twice loses to its own first attempt. */
+    private final AtomicBoolean denyNextMark = new AtomicBoolean();
 
     /** Its lease holds nothing, and only makes the checks frequent. */
     private class Store implements MarkStore, MarkStore.Lease {
@@ -49,7 +53,7 @@ class ReclaimTest {
             if (written && !acknowledging) {
                 throw new IllegalStateException("the standby did not answer");
             }
-            return written;
+            return written && !(key.equals(MARK) && denyNextMark.getAndSet(false));
         }
 
         @Override
@@ -222,6 +226,71 @@ class ReclaimTest {
         acknowledging = true;
         await().until(() -> holder.status().refusal().isEmpty());
         assertThat(entries.keySet()).filteredOn(key -> key.startsWith("marks/")).hasSize(2);
+    }
+
+    @Test
+    void aClaimThatLandedButWasAnsweredWithFalseBurnsNoWorkerId() {
+        denyNextMark.set(true);
+        SnowflakeGenerator holder = open(builder().acquireTimeout(Duration.ofSeconds(3)));
+
+        assertThat(denyNextMark).isFalse();
+        assertThat(holder.status().refusal()).isEmpty();
+        assertThat(holder.status().lead()).isZero();
+    }
+
+    @Test
+    void anExtensionThatLandedButWasAnsweredWithFalseKeepsTheWorkerId() {
+        SnowflakeGenerator holder = open(builder());
+        Mark before = stored();
+        denyNextMark.set(true);
+        clock.move(31_000);
+
+        await().until(() -> holder.status().refusal().isEmpty());
+        assertThat(denyNextMark).isFalse();
+        assertThat(stored().token()).isEqualTo(before.token());
+    }
+
+    @Test
+    void aHolderThatStopsBeforeItsNextCheckRecordsWhatItUsedOverAnOlderMark() {
+        SnowflakeGenerator holder =
+                open(builder().reserveAhead(Duration.ofHours(1)).strategy(new Store() {
+                    @Override
+                    public Duration renewalInterval() {
+                        return Duration.ofDays(1);
+                    }
+                }));
+        long last = holder.nextIds(10_000)[9_999];
+        restore(Map.of(MARK, new Mark(clock.millis() - 60_000, Mark.newToken(), true).text()));
+        holder.close();
+
+        assertThat(open(builder()).nextId()).isGreaterThan(last);
+    }
+
+    @Test
+    void aSecondLossDuringAGraceIsNotClosedByThoseWhoTimedTheFirst() {
+        SnowflakeGenerator holder = open(builder().reclaimGrace(Duration.ofHours(1)));
+        restore(Map.of());
+        await().until(() -> entries.containsKey("layout"));
+        String first = entries.get("grace");
+
+        entries.remove(MARK);
+        await().until(() -> entries.containsKey(MARK));
+        assertThat(holder.status().storeLosses()).isEqualTo(2);
+        assertThat(entries.get("grace")).endsWith("open").isNotEqualTo(first);
+    }
+
+    @Test
+    void aWaitingRivalThatSeesASecondLossBeginsTheGraceAgain() {
+        String first = "snowflake-grace/1 token=" + Mark.newToken() + " open";
+        restore(Map.of(MARK, Mark.held(clock.millis() + 30_000).text(), "grace", first));
+        CompletableFuture<SnowflakeGenerator> rival =
+                CompletableFuture.supplyAsync(() -> open(builder().reclaimGrace(Duration.ofSeconds(2))));
+        await().until(() -> entries.containsKey("layout"));
+        entries.remove(MARK);
+
+        await().until(rival::isDone);
+        assertThat(rival.join().status().storeLosses()).isEqualTo(1);
+        assertThat(entries.get("grace")).endsWith("closed").isNotEqualTo(first.replace("open", "closed"));
     }
 
     private void restore(Map<String, String> backup) {
