@@ -21,7 +21,7 @@ record ClockVote(long horizon, boolean suspected, boolean outvoted) {
                 .toList();
         List<Slot> passed =
                 holders.stream().filter(slot -> slot.until() < reading.now).toList();
-        long peers = holders.size() - passed.size();
+        int peers = holders.size() - passed.size();
         long latest = passed.stream().mapToLong(Slot::until).max().orElse(0);
         if (reading.leased) {
             return new ClockVote(latest, passed.size() > peers, passed.size() > Math.max(1, peers));
