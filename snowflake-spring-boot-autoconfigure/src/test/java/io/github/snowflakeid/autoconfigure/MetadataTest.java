@@ -54,7 +54,7 @@ class MetadataTest {
         int distinct = 1;
         for (String key : defaults().keySet()) {
             String value = switch (key.substring("snowflake.".length())) {
-                case "enabled" -> "true";
+                case "enabled", "reclaim.when-empty" -> "true";
                 case "random-sequence-start" -> "false";
                 case "strategy" -> "static";
                 case "layout.preset" -> "discord";

@@ -34,8 +34,10 @@ public interface StoreServer extends AutoCloseable {
     static MarkStore open(String opener, String address) {
         return Machine.unchecked(() -> {
             @SuppressWarnings("unchecked")
-            var open = (Function<String, MarkStore>)
-                    Class.forName(opener).getConstructor().newInstance();
+            var open = (Function<String, MarkStore>) Class.forName(opener)
+                    .asSubclass(Function.class)
+                    .getConstructor()
+                    .newInstance();
             return open.apply(address);
         });
     }
