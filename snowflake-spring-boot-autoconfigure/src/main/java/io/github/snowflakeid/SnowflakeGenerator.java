@@ -12,7 +12,7 @@ import io.github.snowflakeid.internal.issue.Refusals;
 import io.github.snowflakeid.internal.issue.Settings;
 import io.github.snowflakeid.internal.issue.WindowSource;
 import io.github.snowflakeid.internal.local.FileWindows;
-import io.github.snowflakeid.internal.local.MemoryWindows;
+import io.github.snowflakeid.internal.local.JvmWindows;
 import io.github.snowflakeid.internal.local.StateDirectory;
 import io.github.snowflakeid.internal.shared.SharedWindows;
 import java.nio.file.Path;
@@ -315,7 +315,7 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
         }
 
         /**
-         * Sets where a fixed or hashed worker ID keeps its mark. With no directory, two generators with one worker ID,
+         * Sets where a fixed or hashed worker ID keeps its mark. With no directory, two processes with one worker ID,
          * or a restart on an earlier clock, can repeat IDs.
          *
          * @param stateDirectory created if missing; if it is unusable, {@link #build} fails
@@ -366,14 +366,14 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
             Cursor cursor = new Cursor(settings.bits());
             WindowSource source = strategy instanceof MarkStore store
                     ? SharedWindows.start(settings, store, cursor).awaitClaim()
-                    : openLocal(settings, settings.node(((LocalStrategy) strategy).workerId(settings)));
+                    : openLocal(settings, cursor, settings.node(((LocalStrategy) strategy).workerId(settings)));
             return new SnowflakeGenerator(actualLayout(), settings, cursor, source);
         }
 
-        private WindowSource openLocal(Settings settings, int node) {
+        private WindowSource openLocal(Settings settings, Cursor cursor, int node) {
             return stateDirectory == null
-                    ? new MemoryWindows(settings, node)
-                    : FileWindows.open(settings, node, new StateDirectory(stateDirectory, isDefaultDirectory));
+                    ? JvmWindows.open(settings, node, cursor)
+                    : FileWindows.open(settings, node, cursor, new StateDirectory(stateDirectory, isDefaultDirectory));
         }
 
         IdLayout actualLayout() {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.function.LongFunction;
@@ -26,21 +27,34 @@ final class MarkFile {
     private static final int DIGITS = 19;
     private static final int LENGTH = HEADER.length() + DIGITS + 10;
 
-    /**
-     * Closing any descriptor of a file drops the whole process's lock on it, so only one thread may have it open. A
-     * string constant is the one object that copies of this class in other class loaders share; nothing else contends
-     * for it, and nothing waits while holding it.
-     */
-    private static final Object EVERY_CLASS_LOADER = "io.github.snowflakeid.MarkFile";
-
     private final StateDirectory directory;
     private final Path path;
 
     MarkFile(StateDirectory directory, Settings settings, int node) {
         this.directory = directory;
-        path = directory
-                .path()
-                .resolve(settings.namespace() + "_" + settings.bits().signature() + "_" + node + ".mark");
+        path = directory.path().resolve(name(settings, node));
+    }
+
+    static String name(Settings settings, int node) {
+        return settings.namespace() + "_" + settings.bits().signature() + "_" + node + ".mark";
+    }
+
+    /**
+     * Closing any descriptor of a file drops the whole process's lock on it, so only one thread may have it open. An
+     * interned string is the one object that copies of this class in other class loaders share.
+     */
+    static Object monitor(Path file) throws IOException {
+        Path real;
+        try {
+            real = file.toRealPath();
+        } catch (NoSuchFileException absent) {
+            real = file.resolveSibling(".").toRealPath().resolve(file.getFileName());
+        }
+        return ("io.github.snowflakeid.MarkFile " + real).intern();
+    }
+
+    String recovery() {
+        return "stop the application, remove " + path + " and start it again";
     }
 
     Path path() {
@@ -51,7 +65,7 @@ final class MarkFile {
     @Nullable
     Span update(LongFunction<Span> change) throws IOException {
         directory.ensure();
-        synchronized (EVERY_CLASS_LOADER) {
+        synchronized (monitor(path)) {
             // Unlike a channel's reads and writes, these and tryLock ignore interrupts.
             try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
                 if (file.getChannel().tryLock() == null) {

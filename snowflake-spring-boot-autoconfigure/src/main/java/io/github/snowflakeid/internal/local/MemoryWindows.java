@@ -8,6 +8,8 @@ import java.lang.management.ManagementFactory;
 /** One endless window, for a generator with nowhere to keep a mark. Only time separates it from its neighbours. */
 public final class MemoryWindows extends WindowSource {
 
+    static final String RECOVERY = "restart the application";
+
     private static final long LONGEST_WAIT_MILLIS = 5_000;
 
     public MemoryWindows(Settings settings, int node) {
@@ -32,15 +34,19 @@ public final class MemoryWindows extends WindowSource {
         // The window already reaches the end of the layout.
     }
 
-    /** Waits out what was borrowed, since nothing tells a successor about it. */
     @Override
     public void close(long lastTick) {
+        outwaitLead(settings, lastTick);
+    }
+
+    /** Waits out what was borrowed, since nothing tells a successor about it. */
+    static void outwaitLead(Settings settings, long lastTick) {
         long lead = settings.bits().startOf(lastTick + 1) - settings.clock().millis();
         settings.platform().sleep(Math.min(lead, reach(settings)));
     }
 
     @Override
     public String recovery() {
-        return "restart the application";
+        return RECOVERY;
     }
 }

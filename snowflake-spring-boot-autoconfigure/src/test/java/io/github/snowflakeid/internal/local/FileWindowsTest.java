@@ -3,6 +3,7 @@ package io.github.snowflakeid.internal.local;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.github.snowflakeid.ClockMovedBackwardsException;
 import io.github.snowflakeid.IdLayout;
@@ -10,12 +11,13 @@ import io.github.snowflakeid.Internals;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.issue.Cursor;
+import io.github.snowflakeid.internal.issue.Settings;
 import io.github.snowflakeid.internal.issue.WindowSource;
 import io.github.snowflakeid.testing.Ids;
 import io.github.snowflakeid.testing.Logs;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.ScriptedClock;
-import io.github.snowflakeid.testing.ScriptedPlatform;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -23,6 +25,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -92,6 +95,7 @@ class FileWindowsTest {
     @Test
     void closeGivesBackTheUnusedEnd() throws IOException {
         SnowflakeGenerator generator = open();
+        clock.move(1_000);
         long id = generator.nextId();
         assertThat(mark()).isEqualTo(timeOf(id) + 99);
 
@@ -103,7 +107,9 @@ class FileWindowsTest {
     void closeLeavesALaterReservationAlone() throws IOException {
         SnowflakeGenerator first = open();
         first.nextId();
-        long id = open().nextId();
+        SnowflakeGenerator second = open();
+        clock.move(1_000);
+        long id = second.nextId();
 
         first.close();
         assertThat(mark()).isEqualTo(timeOf(id) + 99);
@@ -183,21 +189,26 @@ class FileWindowsTest {
     }
 
     @Test
-    void aSlowDiskGetsLongerWindows() {
-        ScriptedPlatform time = new ScriptedPlatform();
+    void aSlowDiskGetsLongerWindows() throws IOException {
         AtomicBoolean slow = new AtomicBoolean();
+        Object monitor = MarkFile.monitor(file());
         // The clock is read under the file's lock, so a slow reading stands for a slow update.
-        SnowflakeGenerator.Builder builder = builder().clock(() -> {
-            time.park(slow.get() && Thread.holdsLock("io.github.snowflakeid.MarkFile") ? 120_000_000 : 0);
-            return clock.instant().plusMillis(time.uptimeMillis());
-        });
-        SnowflakeGenerator issuer = Internals.generator(
-                builder,
-                time,
-                (settings, cursor) -> FileWindows.open(settings, 1, new StateDirectory(directory, false)));
+        SnowflakeGenerator issuer = builder()
+                .stateDirectory(directory)
+                .clock(() -> {
+                    Instant read = clock.instant();
+                    if (slow.get() && Thread.holdsLock(monitor)) {
+                        clock.move(120);
+                        Platform.JVM.sleep(120);
+                    }
+                    return read;
+                })
+                .build();
+        clock.move(1_000);
         slow.set(true);
 
         assertThat(timeOf(issuer.nextId())).isLessThan(clock.millis() + 1_000);
+        issuer.close();
     }
 
     @Test
@@ -228,7 +239,7 @@ class FileWindowsTest {
 
         Files.delete(state);
         Files.move(directory.resolve("away"), state);
-        assertThat(generator.status().refusal()).isEmpty();
+        await().untilAsserted(() -> assertThat(generator.status().refusal()).isEmpty());
         assertThat(generator.nextId()).isGreaterThan(before);
     }
 
@@ -275,7 +286,8 @@ class FileWindowsTest {
     }
 
     private WindowSource openDefault(Path state) {
-        return FileWindows.open(Internals.settings(builder(), Platform.JVM), 1, new StateDirectory(state, true));
+        Settings settings = Internals.settings(builder(), Platform.JVM);
+        return FileWindows.open(settings, 1, new Cursor(settings.bits()), new StateDirectory(state, true));
     }
 
     private SnowflakeGenerator open() {
