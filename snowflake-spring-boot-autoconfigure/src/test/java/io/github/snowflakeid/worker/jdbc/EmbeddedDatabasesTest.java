@@ -15,7 +15,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -26,11 +25,6 @@ class EmbeddedDatabasesTest {
 
     @TempDir
     static Path directory;
-
-    @BeforeAll
-    static void keepDerbysLogOutOfTheProject() {
-        System.setProperty("derby.stream.error.file", "target/derby.log");
-    }
 
     static Stream<String> urls() {
         UUID name = UUID.randomUUID();
