@@ -1,5 +1,8 @@
 package io.github.snowflakeid;
 
+import io.github.snowflakeid.internal.Hashes;
+import io.github.snowflakeid.internal.Hostname;
+import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.internal.issue.Settings;
 import java.nio.ByteBuffer;
@@ -19,6 +22,11 @@ record HostnameHash(String name) implements LocalStrategy {
 
     @Override
     public int workerId(Settings settings) {
+        if (Hostname.isLocalhost(name)) {
+            settings.log().warn(Messages.of(
+                    "The hostname strategy hashes " + Messages.quote(name) + ". Every host with that name gets the same worker ID, and two of them can repeat IDs.",
+                    "Give each host its own snowflake.hostname, or choose another snowflake.strategy."));
+        }
         return workerId(settings.minWorkerId(), settings.maxWorkerId());
     }
 
@@ -34,16 +42,7 @@ record HostnameHash(String name) implements LocalStrategy {
         for (int i = start; i < end; i++) {
             number = (number * 10 + (text.charAt(i) - '0')) % size;
         }
-        long hash = hash(start == end ? text : text.substring(0, start) + "#" + text.substring(end));
+        long hash = Hashes.of(start == end ? text : text.substring(0, start) + "#" + text.substring(end));
         return min + (int) ((Long.remainderUnsigned(hash, size) + number) % size);
-    }
-
-    private static long hash(String text) {
-        try {
-            return ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)))
-                    .getLong();
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("This JVM lacks SHA-256, which every Java platform must have.", e);
-        }
     }
 }

@@ -5,6 +5,7 @@ import io.github.snowflakeid.internal.Layouts;
 import io.github.snowflakeid.internal.Log;
 import io.github.snowflakeid.internal.Platform;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.host.HostClaim;
 import io.github.snowflakeid.internal.issue.Bits;
 import io.github.snowflakeid.internal.issue.Cursor;
 import io.github.snowflakeid.internal.issue.Issuer;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +43,14 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
     private final Settings settings;
     private final WindowSource source;
     private final Issuer issuer;
+    private final LongConsumer afterClose;
 
     SnowflakeGenerator(IdLayout layout, Settings settings, Cursor cursor, WindowSource source) {
+        this(layout, settings, cursor, source, lastTick -> {});
+    }
+
+    private SnowflakeGenerator(IdLayout layout, Settings settings, Cursor cursor, WindowSource source, LongConsumer afterClose) {
+        this.afterClose = afterClose;
         this.layout = layout;
         this.settings = settings;
         this.source = source;
@@ -87,7 +95,7 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
     /** Stops issuing, then gives back the unused part of the window. Waits a few seconds at most; repeatable. */
     @Override
     public void close() {
-        issuer.close();
+        issuer.close(afterClose);
     }
 
     /** Builds a generator. Errors name each setting by its {@code snowflake.*} property. */
@@ -364,6 +372,17 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
             Settings settings = settings(Platform.JVM);
             checkLifetime(settings);
             Cursor cursor = new Cursor(settings.bits());
+            if (strategy instanceof AutomaticStrategy automatic) {
+                HostClaim claim = automatic.claim(
+                        settings, stateDirectory == null ? null : new StateDirectory(stateDirectory, isDefaultDirectory));
+                try {
+                    WindowSource source = openLocal(settings, settings.node(claim.workerId()));
+                    return new SnowflakeGenerator(actualLayout(), settings, cursor, source, claim::release);
+                } catch (RuntimeException e) {
+                    claim.release(-1);
+                    throw e;
+                }
+            }
             WindowSource source = strategy instanceof MarkStore store
                     ? SharedWindows.start(settings, store, cursor).awaitClaim()
                     : openLocal(settings, cursor, settings.node(((LocalStrategy) strategy).workerId(settings)));

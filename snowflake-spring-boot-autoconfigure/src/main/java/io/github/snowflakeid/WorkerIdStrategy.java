@@ -1,14 +1,15 @@
 package io.github.snowflakeid;
 
 import io.github.snowflakeid.internal.Hostname;
+import io.github.snowflakeid.internal.host.HostClaim;
 
 /**
  * Where a generator's worker ID comes from. It is either a number known to this process ({@link #fixed},
- * {@link #hostname()}), guarded by a file on this host, or a {@link MarkStore} that all instances share.
+ * {@link #hostname()}, {@link #automatic()}), guarded by a file on this host, or a {@link MarkStore} that all instances share.
  *
  * <p>In Spring, a bean of this type is used unless {@code snowflake.strategy} is set.
  */
-public sealed interface WorkerIdStrategy permits LocalStrategy, MarkStore {
+public sealed interface WorkerIdStrategy permits AutomaticStrategy, LocalStrategy, MarkStore {
 
     /**
      * Uses a number that you or your platform assigns. Hosts that get the same number can repeat IDs.
@@ -38,5 +39,27 @@ public sealed interface WorkerIdStrategy permits LocalStrategy, MarkStore {
      */
     static WorkerIdStrategy hostname(String name) {
         return new HostnameHash(name);
+    }
+
+    /**
+     * Does what the starter does when no strategy is set: {@link #automatic(String)} with this host's name.
+     *
+     * @return the strategy
+     */
+    static WorkerIdStrategy automatic() {
+        return automatic(Hostname.ofThisHost());
+    }
+
+    /**
+     * Hashes a name as {@link #hostname(String)} does, but takes another worker ID if a generator on this host uses
+     * that one with another state directory. Only generators with this strategy notice each other, and only where
+     * {@code /dev/shm} exists, so not on macOS or Windows. For the name {@code localhost}, the worker ID is drawn at
+     * random and remembered in the state directory. Two hosts that get the same worker ID can repeat IDs.
+     *
+     * @param name the host's name
+     * @return the strategy
+     */
+    static WorkerIdStrategy automatic(String name) {
+        return new AutomaticStrategy(new HostnameHash(name), HostClaim.FOLDER);
     }
 }

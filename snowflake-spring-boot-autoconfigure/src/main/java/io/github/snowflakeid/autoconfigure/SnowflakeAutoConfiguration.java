@@ -10,6 +10,7 @@ import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.Stores;
 import io.github.snowflakeid.autoconfigure.internal.TypedValues;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.host.HostClaim;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
@@ -93,7 +94,7 @@ public final class SnowflakeAutoConfiguration {
         if (choice.name().equals(StrategyChoice.STATIC)) {
             CollisionWarnings.warnIfRandom(generator.layout(), environment);
         } else if (properties.strategy() == null && choice.name().equals(StrategyChoice.HOSTNAME)) {
-            CollisionWarnings.warnOfDefault(properties, generator.layout(), environment);
+            CollisionWarnings.warnOfDefault(properties, generator.layout(), environment, StrategyChoice.hostname(properties), HostClaim.FOLDER);
         }
         return generator;
     }

@@ -3,6 +3,7 @@ package io.github.snowflakeid.autoconfigure;
 import io.github.snowflakeid.WorkerIdStrategy;
 import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.Stores;
+import io.github.snowflakeid.internal.Hostname;
 import io.github.snowflakeid.internal.SettingException;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ record StrategyChoice(String name, WorkerIdStrategy strategy) {
                 name,
                 switch (name) {
                     case STATIC -> fixed(workerId(beans));
-                    case HOSTNAME -> hashed(properties);
+                    case HOSTNAME -> typed == null ? WorkerIdStrategy.automatic(hostname(properties)) : WorkerIdStrategy.hostname(hostname(properties));
                     default -> stores.get(name);
                 });
     }
@@ -68,10 +69,10 @@ record StrategyChoice(String name, WorkerIdStrategy strategy) {
         return WorkerIdStrategy.fixed(workerId);
     }
 
-    private static WorkerIdStrategy hashed(SnowflakeProperties properties) {
+    static String hostname(SnowflakeProperties properties) {
         String name = properties.hostname();
         if (name == null) {
-            return WorkerIdStrategy.hostname();
+            return Hostname.ofThisHost();
         }
         // Either would be the same text on every host, and so give all of them one worker ID.
         if (name.contains("${") || name.toLowerCase(Locale.ROOT).contains(".snowflakecomputing.")) {
@@ -81,6 +82,6 @@ record StrategyChoice(String name, WorkerIdStrategy strategy) {
                     "an unresolved placeholder or a data warehouse's address, not this host's name.",
                     "Give this host's name or remove the key, or set snowflake.strategy to another strategy.");
         }
-        return WorkerIdStrategy.hostname(name);
+        return name;
     }
 }

@@ -5,6 +5,7 @@ import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.Platform;
 import java.time.InstantSource;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /*
@@ -161,7 +162,8 @@ public final class Issuer {
                 : tally.leaveTick(last, end, count);
     }
 
-    public void close() {
+    /** The first call tells {@code afterwards} the last tick used, or -1. */
+    public void close(LongConsumer afterwards) {
         // Stop before release: the source gives back everything past the last tick used.
         long last;
         do {
@@ -172,6 +174,7 @@ public final class Issuer {
                 source.close(bits.tickOf(last));
             } finally {
                 released = true;
+                afterwards.accept(bits.tickOf(last));
             }
         }
         // A second closer must not go on to close the store under the first.

@@ -6,9 +6,12 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,33 @@ public final class StateDirectory {
             name.append(c < 128 && Character.isLetterOrDigit(c) ? c : '_');
         }
         return Path.of(System.getProperty("java.io.tmpdir"), name.toString());
+    }
+
+    /** Equal for processes that share this directory, whatever each calls it. Null if it cannot hold marks. */
+    public @Nullable String identity() {
+        try {
+            ensure();
+            Path real = path.toRealPath();
+            return Files.isWritable(real)
+                    ? Files.readAttributes(real, BasicFileAttributes.class).fileKey() + " " + real
+                    : null;
+        } catch (IOException unusable) {
+            return null;
+        }
+    }
+
+    /** A random name for a host that has none. Stored format: the file {@code drawn-name} holds it as a UUID. */
+    public String drawnName() {
+        Path file = path.resolve("drawn-name");
+        String drawn = UUID.randomUUID().toString();
+        try {
+            if (!Files.isRegularFile(file) || Files.size(file) != drawn.length()) {
+                Files.move(Files.writeString(path.resolve("." + drawn), drawn), file, StandardCopyOption.ATOMIC_MOVE);
+            }
+            return UUID.fromString(Files.readString(file)).toString();
+        } catch (IOException | IllegalArgumentException notRemembered) {
+            return drawn;
+        }
     }
 
     Path path() {

@@ -1,0 +1,99 @@
+package io.github.snowflakeid.internal.host;
+
+import io.github.snowflakeid.internal.Platform;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** The announcements of one namespace and layout, in a folder that everyone can write to. */
+record Board(Path folder, String prefix, Platform platform) {
+
+    private static final int MOST_FILES = 50_000;
+    private static final long LOOK_MILLIS = 3_000;
+
+    /** Two threads of one JVM cannot lock a file at once. Copies of this class share only a string constant. */
+    private static final Object EVERY_CLASS_LOADER = "io.github.snowflakeid.Board";
+
+    /** The announcements of running generators, and those that crashed ones left. */
+    record View(List<Announcement> live, List<Announcement> stale) {}
+
+    /** Uses a thread of its own, since a file's owner can swap it for one that blocks whoever opens it. */
+    View look() throws IOException {
+        CompletableFuture<View> view = new CompletableFuture<>();
+        platform.start("snowflake-announcements", () -> {
+            try {
+                view.complete(list());
+            } catch (IOException | RuntimeException e) {
+                view.completeExceptionally(e);
+            }
+            return Platform.Job.DONE;
+        });
+        long deadline = platform.uptimeMillis() + LOOK_MILLIS;
+        while (!view.isDone()) {
+            if (platform.uptimeMillis() > deadline) {
+                throw new IOException("reading it took more than " + LOOK_MILLIS + " ms");
+            }
+            platform.park(500_000);
+        }
+        try {
+            return view.join();
+        } catch (CompletionException e) {
+            throw new IOException("it cannot be read", e.getCause());
+        }
+    }
+
+    private View list() throws IOException {
+        View view = new View(new ArrayList<>(), new ArrayList<>());
+        int count = 0;
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+            for (Path file : files) {
+                if (++count > MOST_FILES) {
+                    throw new IOException("it has more than " + MOST_FILES + " files");
+                }
+                Announcement found = Announcement.parse(file, prefix);
+                if (found == null || !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+                    continue;
+                }
+                try {
+                    // Closing any descriptor of a file drops this process's lock on it, so ours are never opened.
+                    (found.isOfThisJvm() || isLocked(file, false) ? view.live() : view.stale()).add(found);
+                } catch (NoSuchFileException | AccessDeniedException e) {
+                    // A file that is gone, or is not yet readable, announces nothing.
+                }
+            }
+        }
+        return view;
+    }
+
+    /** Removes a stale announcement, unless it has been locked since. */
+    static void remove(Announcement stale) {
+        try {
+            isLocked(stale.path(), true);
+        } catch (IOException e) {
+            // Another process was first, or a later one will try again.
+        }
+    }
+
+    private static boolean isLocked(Path file, boolean removeIfNot) throws IOException {
+        FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS);
+        synchronized (EVERY_CLASS_LOADER) {
+            try (channel) {
+                boolean locked = channel.tryLock(0, Long.MAX_VALUE, true) == null;
+                if (!locked && removeIfNot) {
+                    Files.delete(file);
+                }
+                return locked;
+            }
+        }
+    }
+}
