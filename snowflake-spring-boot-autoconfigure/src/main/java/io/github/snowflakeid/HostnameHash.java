@@ -5,10 +5,6 @@ import io.github.snowflakeid.internal.Hostname;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.internal.issue.Settings;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Locale;
 
 /** Stored format: a name must map to the same worker ID in every release. */
@@ -23,9 +19,11 @@ record HostnameHash(String name) implements LocalStrategy {
     @Override
     public int workerId(Settings settings) {
         if (Hostname.isLocalhost(name)) {
-            settings.log().warn(Messages.of(
-                    "The hostname strategy hashes " + Messages.quote(name) + ". Every host with that name gets the same worker ID, and two of them can repeat IDs.",
-                    "Give each host its own snowflake.hostname, or choose another snowflake.strategy."));
+            settings.log()
+                    .warn(Messages.of(
+                            "The hostname strategy hashes " + Messages.quote(name)
+                                    + ". Every host with that name gets the same worker ID, and two of them can repeat IDs.",
+                            "Give each host its own snowflake.hostname, or choose another snowflake.strategy."));
         }
         return workerId(settings.minWorkerId(), settings.maxWorkerId());
     }

@@ -49,7 +49,8 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
         this(layout, settings, cursor, source, lastTick -> {});
     }
 
-    private SnowflakeGenerator(IdLayout layout, Settings settings, Cursor cursor, WindowSource source, LongConsumer afterClose) {
+    private SnowflakeGenerator(
+            IdLayout layout, Settings settings, Cursor cursor, WindowSource source, LongConsumer afterClose) {
         this.afterClose = afterClose;
         this.layout = layout;
         this.settings = settings;
@@ -374,7 +375,8 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
             Cursor cursor = new Cursor(settings.bits());
             if (strategy instanceof AutomaticStrategy automatic) {
                 HostClaim claim = automatic.claim(
-                        settings, stateDirectory == null ? null : new StateDirectory(stateDirectory, isDefaultDirectory));
+                        settings,
+                        stateDirectory == null ? null : new StateDirectory(stateDirectory, isDefaultDirectory));
                 try {
                     WindowSource source = openLocal(settings, settings.node(claim.workerId()));
                     return new SnowflakeGenerator(actualLayout(), settings, cursor, source, claim::release);

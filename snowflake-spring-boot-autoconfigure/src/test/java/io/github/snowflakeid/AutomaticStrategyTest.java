@@ -116,7 +116,8 @@ class AutomaticStrategyTest {
         for (int round = 0; round < 10; round++) {
             String name = "round" + round;
             assertThat(Machine.together(
-                            4, i -> worker(start(builder(name + i).namespace(name).maxWorkerId(3)))))
+                            4,
+                            i -> worker(start(builder(name + i).namespace(name).maxWorkerId(3)))))
                     .containsExactlyInAnyOrder(0, 1, 2, 3);
         }
     }
@@ -271,7 +272,14 @@ class AutomaticStrategyTest {
     /** The strict umask must not hide the announcement from the other user. */
     private static List<String> asUser(int id) {
         return List.of(
-                "setpriv", "--reuid=" + id, "--regid=" + id, "--clear-groups", "sh", "-c", "umask 077; exec \"$@\"", "-");
+                "setpriv",
+                "--reuid=" + id,
+                "--regid=" + id,
+                "--clear-groups",
+                "sh",
+                "-c",
+                "umask 077; exec \"$@\"",
+                "-");
     }
 
     private Process process(String temp, List<String> launcher) throws IOException {

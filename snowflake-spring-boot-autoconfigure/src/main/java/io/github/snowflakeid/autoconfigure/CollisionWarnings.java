@@ -26,7 +26,12 @@ final class CollisionWarnings {
     private CollisionWarnings() {}
 
     /** Warns that nobody chose the hostname strategy, with its odds. */
-    static void warnOfDefault(SnowflakeProperties properties, IdLayout layout, Environment environment, String hostname, Path announcements) {
+    static void warnOfDefault(
+            SnowflakeProperties properties,
+            IdLayout layout,
+            Environment environment,
+            String hostname,
+            Path announcements) {
         int max = Objects.requireNonNullElse(properties.maxWorkerId(), (1 << layout.workerBits()) - 1);
         int pool = max - properties.minWorkerId() + 1;
         String kubernetes = environment.containsProperty("KUBERNETES_SERVICE_HOST")
@@ -43,9 +48,12 @@ final class CollisionWarnings {
                 : " This host has no " + announcements + ", so a process here with the same worker ID and another"
                         + " snowflake.state-directory, such as another user's, goes unnoticed and can repeat IDs too.";
         // With the name localhost, the hostname strategy would give every host one worker ID.
-        String accept = drawn ? "" : " To accept the odds, set snowflake.strategy=hostname, which keeps the hash even if another user on this host has it.";
+        String accept = drawn
+                ? ""
+                : " To accept the odds, set snowflake.strategy=hostname, which keeps the hash even if another user on this host has it.";
         LogFactory.getLog(SnowflakeAutoConfiguration.class)
-                .warn("No snowflake.strategy is set" + source + " can repeat IDs: " + odds(pool) + kubernetes + unnoticed
+                .warn("No snowflake.strategy is set" + source + " can repeat IDs: " + odds(pool) + kubernetes
+                        + unnoticed
                         + " For more than one host, set snowflake.etcd.endpoints, snowflake.strategy=jdbc or a distinct"
                         + " snowflake.worker-id." + accept);
     }

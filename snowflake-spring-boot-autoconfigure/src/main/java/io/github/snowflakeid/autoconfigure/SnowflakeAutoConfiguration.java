@@ -94,7 +94,8 @@ public final class SnowflakeAutoConfiguration {
         if (choice.name().equals(StrategyChoice.STATIC)) {
             CollisionWarnings.warnIfRandom(generator.layout(), environment);
         } else if (properties.strategy() == null && choice.name().equals(StrategyChoice.HOSTNAME)) {
-            CollisionWarnings.warnOfDefault(properties, generator.layout(), environment, StrategyChoice.hostname(properties), HostClaim.FOLDER);
+            CollisionWarnings.warnOfDefault(
+                    properties, generator.layout(), environment, StrategyChoice.hostname(properties), HostClaim.FOLDER);
         }
         return generator;
     }

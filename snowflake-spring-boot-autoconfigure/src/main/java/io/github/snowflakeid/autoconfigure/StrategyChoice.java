@@ -30,7 +30,10 @@ record StrategyChoice(String name, WorkerIdStrategy strategy) {
                 name,
                 switch (name) {
                     case STATIC -> fixed(workerId(beans));
-                    case HOSTNAME -> typed == null ? WorkerIdStrategy.automatic(hostname(properties)) : WorkerIdStrategy.hostname(hostname(properties));
+                    case HOSTNAME ->
+                        typed == null
+                                ? WorkerIdStrategy.automatic(hostname(properties))
+                                : WorkerIdStrategy.hostname(hostname(properties));
                     default -> stores.get(name);
                 });
     }

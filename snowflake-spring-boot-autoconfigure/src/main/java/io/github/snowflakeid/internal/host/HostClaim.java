@@ -38,8 +38,8 @@ public final class HostClaim {
         // Hosts that share a directory and a folder, but not a name, keep their own hashes.
         this.identity = Hashes.of(preferred + " " + identity);
         marks = HexFormat.of().toHexDigits(this.identity);
-        String prefix =
-                "snowflake-ids-1_" + settings.namespace() + "_" + settings.bits().signature() + "_";
+        String prefix = "snowflake-ids-1_" + settings.namespace() + "_"
+                + settings.bits().signature() + "_";
         board = new Board(folder, prefix, settings.platform());
         workerId = preferred;
     }
@@ -94,7 +94,8 @@ public final class HostClaim {
         int min = settings.minWorkerId();
         for (Announcement sharer : view.live()) {
             int shared = settings.bits().workerOf(sharer.node());
-            boolean inPool = shared >= min && shared <= settings.maxWorkerId() && settings.node(shared) == sharer.node();
+            boolean inPool =
+                    shared >= min && shared <= settings.maxWorkerId() && settings.node(shared) == sharer.node();
             if (inPool && sharer.marks().equals(marks) && !taken.contains(sharer.node())) {
                 return shared;
             }
@@ -125,8 +126,8 @@ public final class HostClaim {
     }
 
     private @Nullable Posted announce() throws IOException {
-        long reach =
-                Math.min(LONGEST_WAIT_MILLIS, settings.maxBorrow() + settings.bits().tickMillis());
+        long reach = Math.min(
+                LONGEST_WAIT_MILLIS, settings.maxBorrow() + settings.bits().tickMillis());
         posted = Posted.tryPost(
                 Announcement.freshPath(board.folder(), board.prefix(), settings.node(workerId), marks, reach));
         return posted;
@@ -177,7 +178,8 @@ public final class HostClaim {
                 .warn(Messages.of(
                         "This process keeps worker ID " + preferred + ", and can repeat the IDs of a process on this"
                                 + " host that has another state directory. No free worker ID was found through "
-                                + Messages.quote(board.folder()) + " (" + cause.getClass().getSimpleName() + ": "
+                                + Messages.quote(board.folder()) + " ("
+                                + cause.getClass().getSimpleName() + ": "
                                 + Messages.causes(cause) + ").",
                         "Give the processes one snowflake.state-directory, or each its own snowflake.worker-id."));
     }
