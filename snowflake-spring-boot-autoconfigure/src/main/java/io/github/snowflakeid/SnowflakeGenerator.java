@@ -378,7 +378,7 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
                         settings,
                         stateDirectory == null ? null : new StateDirectory(stateDirectory, isDefaultDirectory));
                 try {
-                    WindowSource source = openLocal(settings, settings.node(claim.workerId()));
+                    WindowSource source = openLocal(settings, cursor, settings.node(claim.workerId()));
                     return new SnowflakeGenerator(actualLayout(), settings, cursor, source, claim::release);
                 } catch (RuntimeException e) {
                     claim.release(-1);
