@@ -84,6 +84,14 @@
       <artifactId>micrometer-core</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- Kubernetes -->
+
+    <!-- Redis -->
+
+    <!-- MongoDB -->
+
+    <!-- ZooKeeper -->
+
     <!-- Only for the names of Boot 4's health types. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -227,6 +235,13 @@
               <version>${boot3.version}</version>
             </path>
           </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Most tests wait for a server, so two JVMs share them. -->
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
       <plugin>

@@ -37,6 +37,7 @@ class FullPoolIT {
         Supplier<SnowflakeGenerator.Builder> builder = () -> SnowflakeGenerator.builder()
                 .strategy(store)
                 .namespace(namespace)
+                .acquireTimeout(Duration.ofMinutes(2))
                 .maxWorkerId(size - 1);
         long requests = etcd.metric(0, "grpc_server_started_total");
         long start = System.nanoTime();

@@ -65,7 +65,7 @@ class PostgresFailoverIT {
             mostWaiting.accumulateAndGet(waiting(), Math::max);
             return a.isDone();
         });
-        a.thenAccept(this::closeLater);
+        var unused = a.thenAccept(this::closeLater);
 
         assertThatThrownBy(a::join)
                 .cause()

@@ -7,14 +7,18 @@ import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.IdParts;
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.assertj.core.api.AbstractStringAssert;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.context.annotation.ImportCandidates;
 import org.springframework.boot.test.context.assertj.AssertableApplicationContext;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.ClassUtils;
 
 /** Application contexts with the starter in them. */
 public final class Contexts {
@@ -25,6 +29,18 @@ public final class Contexts {
         return new ApplicationContextRunner()
                 .withConfiguration(AutoConfigurations.of(SnowflakeAutoConfiguration.class))
                 .withPropertyValues("snowflake.state-directory=" + stateDirectory);
+    }
+
+    /** Boot's auto-configurations with these simple names. List a class under its names in both Boot 3 and Boot 4. */
+    public static AutoConfigurations boots(String... simpleNames) {
+        Class<?>[] found = ImportCandidates.load(AutoConfiguration.class, null).getCandidates().stream()
+                .filter(name -> List.of(simpleNames).contains(ClassUtils.getShortName(name)))
+                .map(name -> ClassUtils.resolveClassName(name, null))
+                .toArray(Class<?>[]::new);
+        assertThat(found)
+                .as("auto-configurations named %s", List.of(simpleNames))
+                .isNotEmpty();
+        return AutoConfigurations.of(found);
     }
 
     /** The messages of the start-up failure and all its causes. */

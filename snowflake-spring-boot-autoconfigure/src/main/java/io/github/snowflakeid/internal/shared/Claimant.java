@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** The part of {@link ClaimProtocol} that finds a node for a generator that has none. */
 final class Claimant {
 
-    private static final int DRAWS_PER_READ = 4;
+    /** Reading a large pool costs far more than a lost race does. */
+    private static final int DRAWS_PER_READ = 8;
+
     private static final int MOST_UNCONFIRMED = 64;
 
     private final Settings settings;

@@ -2,6 +2,7 @@ package io.github.snowflakeid.internal.shared;
 
 import io.github.snowflakeid.internal.Formats;
 import java.util.HexFormat;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,9 @@ record Mark(long until, String token, boolean released) {
 
     /** Null for anything but exactly what {@link #text} writes. */
     static @Nullable Mark parse(@Nullable String text) {
-        String[] fields = text == null || text.length() > 255 ? new String[0] : text.split("[ =]", -1);
+        String[] fields = text == null || text.length() > 255
+                ? new String[0]
+                : text.replace('=', ' ').split(" ", -1);
         if (fields.length != 6 || fields[4].length() != 32 || !fields[4].chars().allMatch(HexFormat::isHexDigit)) {
             return null;
         }
@@ -47,6 +50,9 @@ record Mark(long until, String token, boolean released) {
 
     /** Whether a store that keeps its writes could never show the second text after the first. */
     static boolean wentBack(@Nullable String before, @Nullable String after) {
+        if (Objects.equals(before, after)) {
+            return false;
+        }
         Mark first = parse(before);
         Mark second = parse(after);
         if (first == null || second == null) {

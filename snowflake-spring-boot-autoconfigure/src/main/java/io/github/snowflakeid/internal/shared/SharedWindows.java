@@ -20,6 +20,7 @@ import java.util.List;
 public final class SharedWindows extends WindowSource {
 
     private static final long RETRY_MILLIS = 500;
+    private static final long MOST_SPREAD_MILLIS = 8_000;
 
     /** A store that keeps forgetting must not hold start-up for ever. */
     private static final int MOST_GRACES = 3;
@@ -134,6 +135,7 @@ public final class SharedWindows extends WindowSource {
     /** Returns the uptime at which the next step is due. */
     private long step() {
         int nodeBefore = window().node();
+        long start = platform.uptimeMillis();
         try {
             ClaimProtocol.Outcome outcome = protocol.step();
             if (outcome == ClaimProtocol.Outcome.IN_GRACE && !inGrace && !started) {
@@ -155,7 +157,11 @@ public final class SharedWindows extends WindowSource {
         } catch (Throwable e) {
             // Anything at all is caught, because IDs would stop for good if this job died.
             report(e);
-            return platform.uptimeMillis() + RETRY_MILLIS;
+            // A fleet that starts together can swamp a store. After a slow failure, each waits a different time.
+            long spread = claimed ? 0 : Math.min(4 * (platform.uptimeMillis() - start), settings.acquireTimeout() / 4);
+            return platform.uptimeMillis()
+                    + RETRY_MILLIS
+                    + platform.random(1 + (int) Math.min(spread, MOST_SPREAD_MILLIS));
         }
     }
 
