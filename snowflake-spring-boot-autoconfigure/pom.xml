@@ -253,6 +253,24 @@
             </manifestEntries>
           </archive>
         </configuration>
+        <executions>
+          <execution>
+            <id>store-contract</id>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/worker/MarkStoreContract*</include>
+                <include>**/testing/Ids*</include>
+                <include>**/testing/Logs*</include>
+                <include>**/testing/Machine*</include>
+                <include>**/testing/Severable*</include>
+              </includes>
+              <archive combine.self="override"/>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>

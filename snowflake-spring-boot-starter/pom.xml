@@ -165,7 +165,8 @@
                 </goals>
                 <configuration>
                   <cloneProjectsTo>${project.build.directory}/it/boot-4.2</cloneProjectsTo>
-                  <pomIncludes>applications/pom.xml,library/pom.xml,neighbours/pom.xml</pomIncludes>
+                  <pomIncludes>applications/pom.xml,library/pom.xml,neighbours/pom.xml,own-store/pom.xml</pomIncludes>
+                  <extraArtifacts>io.github.snowflakeid:snowflake-spring-boot-autoconfigure:${project.version}:jar:tests</extraArtifacts>
                   <filterProperties>
                     <boot.version>${boot4.version}</boot.version>
                   </filterProperties>

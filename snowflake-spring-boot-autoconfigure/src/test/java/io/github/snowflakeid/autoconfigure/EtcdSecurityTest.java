@@ -184,7 +184,7 @@ class EtcdSecurityTest {
         }
     }
 
-    /** The least role, as the operations page gives it. */
+    /** The least role, as the etcd page gives it. */
     private static void enableAuthentication(Etcd etcd) {
         for (String command : List.of(
                 "user,add,root:root",

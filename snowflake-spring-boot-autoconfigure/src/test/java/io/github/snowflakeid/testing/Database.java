@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.File;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -114,7 +115,7 @@ public final class Database implements AutoCloseable {
                 pooler.unprivileged(program.get().toString(), ini.toString()), pooler.directory.resolve("log"));
         // It may be set up to refuse the driver, so only its port can tell that it is ready.
         await().atMost(Duration.ofSeconds(60)).ignoreExceptions().until(() -> {
-            try (Socket socket = new Socket("127.0.0.1", pooler.port)) {
+            try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), pooler.port)) {
                 return socket.isConnected();
             }
         });

@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -30,13 +31,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What every store must do, alone and under the protocol. */
+/**
+ * What every store must do, alone and under the protocol. It is published in the library's test jar, and needs what
+ * {@code spring-boot-starter-test} brings. The jar's other classes are not API.
+ */
 public abstract class MarkStoreContract {
 
     protected final String namespace = "t" + UUID.randomUUID();
     protected MarkStore store;
     private final List<SnowflakeGenerator> opened = new CopyOnWriteArrayList<>();
 
+    /** Opens the store for one test, which closes it. Tests may share a server, but not with anything else. */
     protected abstract MarkStore newStore();
 
     @BeforeEach
@@ -77,8 +82,8 @@ public abstract class MarkStoreContract {
 
     @Test
     void namespacesAreApartEvenIfOnlyTheirCaseDiffers() {
-        List<String> names =
-                List.of(namespace + "a", namespace + "A", namespace + "ab", namespace + "_", "Z".repeat(64));
+        String longest = namespace.toUpperCase(Locale.ROOT) + "Z".repeat(64 - namespace.length());
+        List<String> names = List.of(namespace + "a", namespace + "A", namespace + "ab", namespace + "_", longest);
         names.forEach(
                 name -> assertThat(store.compareAndSet(name, "k", null, name)).isTrue());
         names.forEach(name -> assertThat(store.readAll(name)).isEqualTo(Map.of("k", name)));

@@ -4,6 +4,7 @@ import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.Internals;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.internal.issue.Bits;
+import io.github.snowflakeid.internal.shared.SimulatedStore.Kind;
 import io.github.snowflakeid.testing.ScriptedClock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,7 +47,8 @@ final class Simulation {
 
     Simulation(long seed) {
         random = new Random(new SplittableRandom(seed).nextLong());
-        store = new SimulatedStore(this, SimulatedStore.Kind.values()[(int) pick(0, 0, 1, 2)]);
+        store = new SimulatedStore(
+                this, List.of(Kind.LEASES, Kind.CLOCK, Kind.BARE).get((int) pick(0, 0, 1, 2)));
         forgets = random.nextInt(5) < 2;
         outlastsAGrace = forgets && random.nextInt(4) > 0;
         grace = pick(300, 1_000);
