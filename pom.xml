@@ -34,6 +34,7 @@
     <mybatis-plus.version>3.5.18</mybatis-plus.version>
     <hutool.version>5.8.46</hutool.version>
     <cosid.version>4.1.1</cosid.version>
+    <curator.version>5.9.0</curator.version>
     <quick>false</quick>
     <!-- Only the library, the starter and its jetcd modules are published; their POMs are flattened, and do not need this one. -->
     <maven.install.skip>true</maven.install.skip>

@@ -123,6 +123,7 @@ class ArchitectureTest {
                         "WorkerUnavailableException",
                         "worker.etcd.EtcdStoreBuilder",
                         "worker.jdbc.JdbcMarkStore",
+                        "worker.zookeeper.ZooKeeperMarkStore",
                         "persistence.SnowflakeId",
                         "json.JsonStringId",
                         "autoconfigure.SnowflakeAutoConfiguration",

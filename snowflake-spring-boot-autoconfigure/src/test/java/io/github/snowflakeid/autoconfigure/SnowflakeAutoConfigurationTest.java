@@ -179,7 +179,7 @@ class SnowflakeAutoConfigurationTest {
                 "worker-id=seven                   | snowflake.worker-id is 'seven'",
                 "strategy=static                   | snowflake.worker-id is not set",
                 "strategy=etcd                     | snowflake.etcd.endpoints is not set",
-                "strategy=zookeeper                | snowflake.strategy is 'zookeeper'",
+                "strategy=chubby                   | snowflake.strategy is 'chubby'",
                 "strategy=dice                     | Use one of static, hostname, etcd, jdbc",
                 "layout.preset=x                   | Use one of twitter, discord, instagram, sonyflake, javascript.",
                 "worker-id=1 etcd.endpoints=a      | are both set",
