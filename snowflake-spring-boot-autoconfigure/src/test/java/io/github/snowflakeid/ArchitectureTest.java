@@ -124,6 +124,8 @@ class ArchitectureTest {
                         "worker.etcd.EtcdStoreBuilder",
                         "worker.jdbc.JdbcMarkStore",
                         "worker.zookeeper.ZooKeeperMarkStore",
+                        "worker.mongodb.BlockingMongoStore",
+                        "worker.mongodb.ReactiveMongoStore",
                         "persistence.SnowflakeId",
                         "json.JsonStringId",
                         "autoconfigure.SnowflakeAutoConfiguration",

@@ -1,0 +1,161 @@
+package io.github.snowflakeid.autoconfigure.store;
+
+import com.mongodb.ConnectionString;
+import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
+import io.github.snowflakeid.autoconfigure.internal.Stores;
+import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.worker.mongodb.BlockingMongoStore;
+import io.github.snowflakeid.worker.mongodb.ReactiveMongoStore;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.SpringBootVersion;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.core.env.Environment;
+import org.springframework.data.mongodb.MongoDatabaseFactory;
+import org.springframework.data.mongodb.ReactiveMongoDatabaseFactory;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
+
+/** The mongodb strategy. No class of a driver is loaded unless it is chosen. */
+@Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(MongoProperties.class)
+@ImportRuntimeHints(MongoStoreConfiguration.Hints.class)
+class MongoStoreConfiguration implements StoreFactory {
+
+    private static final String BLOCKING = "com.mongodb.client.MongoClient";
+    private static final String REACTIVE = "com.mongodb.reactivestreams.client.MongoClient";
+    private static final String SPRING_DATA = "org.springframework.data.mongodb.SessionSynchronization";
+
+    /** Boot's bean that owns the reactive client's threads. The client does not declare that it needs it. */
+    private static final String EVENT_LOOP = "nettyDriverCustomizer";
+
+    private final ConfigurableListableBeanFactory beans;
+    private final Environment environment;
+
+    MongoStoreConfiguration(ConfigurableListableBeanFactory beans, Environment environment) {
+        this.beans = beans;
+        this.environment = environment;
+    }
+
+    @Override
+    public String name() {
+        return "mongodb";
+    }
+
+    @Override
+    public MarkStore open() {
+        if (!has(REACTIVE)) {
+            requireLibrary("org.mongodb:mongodb-driver-sync", BLOCKING, beans.getBeanClassLoader());
+        }
+        String collection = beans.getBean(MongoProperties.class).collection();
+        return Optional.<MarkStore>empty()
+                .or(() -> has(SPRING_DATA) && has(BLOCKING) ? new Blocking().ofFactory(collection) : Optional.empty())
+                .or(() -> has(SPRING_DATA) && has(REACTIVE) ? new Reactive().ofFactory(collection) : Optional.empty())
+                .or(() -> has(BLOCKING) ? new Blocking().ofClient(collection) : Optional.empty())
+                .or(() -> has(REACTIVE) ? new Reactive().ofClient(collection) : Optional.empty())
+                .orElseThrow(() -> new SettingException(
+                        "strategy",
+                        name(),
+                        "there is no MongoDatabaseFactory or MongoClient bean.",
+                        "Add spring-boot-starter-data-mongodb and set " + bootsPrefix()
+                                + "uri, or choose another strategy."));
+    }
+
+    private boolean has(String className) {
+        return ClassUtils.isPresent(className, beans.getBeanClassLoader());
+    }
+
+    private <T> Optional<T> bean(Class<T> type) {
+        String[] names = beans.getBeanNamesForType(type);
+        T found = beans.getBeanProvider(type).getIfUnique();
+        if (found == null && names.length > 0) {
+            throw new SettingException(
+                    "strategy",
+                    name(),
+                    "it cannot choose among the " + type.getSimpleName() + " beans " + Arrays.toString(names) + ".",
+                    "Make one @Primary.");
+        }
+        return Optional.ofNullable(found).map(bean -> Stores.keepOpen(beans, type, bean));
+    }
+
+    /** Each line of Boot ignores the other's settings, and so must we. */
+    private static String bootsPrefix() {
+        return SpringBootVersion.getVersion().startsWith("3.") ? "spring.data.mongodb." : "spring.mongodb.";
+    }
+
+    private String databaseName() {
+        String prefix = bootsPrefix();
+        return setting(prefix + "database")
+                .or(() -> setting(prefix + "uri").map(uri -> new ConnectionString(uri).getDatabase()))
+                .orElseThrow(() -> new SettingException(
+                        "strategy",
+                        name(),
+                        "no setting names the database.",
+                        "Set " + prefix + "database, or name the database in " + prefix + "uri."));
+    }
+
+    private Optional<String> setting(String key) {
+        return Optional.ofNullable(environment.getProperty(key)).filter(StringUtils::hasText);
+    }
+
+    /** The only code here that names the blocking driver. A factory's own database is never bound to a transaction. */
+    private final class Blocking {
+
+        Optional<MarkStore> ofFactory(String collection) {
+            return bean(MongoDatabaseFactory.class)
+                    .map(factory -> BlockingMongoStore.of(factory.getMongoDatabase(), collection));
+        }
+
+        Optional<MarkStore> ofClient(String collection) {
+            return bean(com.mongodb.client.MongoClient.class)
+                    .map(client -> BlockingMongoStore.of(client.getDatabase(databaseName()), collection));
+        }
+    }
+
+    /** The only code here that names the reactive driver. */
+    private final class Reactive {
+
+        /** It waits on a future, because Reactor forbids {@code block} on threads that may create a lazy bean. */
+        Optional<MarkStore> ofFactory(String collection) {
+            return bean(ReactiveMongoDatabaseFactory.class)
+                    .map(factory -> factory.getMongoDatabase()
+                            .single()
+                            .timeout(Duration.ofSeconds(3))
+                            .toFuture()
+                            .join())
+                    .map(database -> store(database, collection));
+        }
+
+        Optional<MarkStore> ofClient(String collection) {
+            return bean(com.mongodb.reactivestreams.client.MongoClient.class)
+                    .map(client -> store(client.getDatabase(databaseName()), collection));
+        }
+
+        private MarkStore store(com.mongodb.reactivestreams.client.MongoDatabase database, String collection) {
+            if (beans.containsSingleton(EVENT_LOOP)) {
+                beans.registerDependentBean(EVENT_LOOP, Stores.BEAN_NAME);
+            }
+            return ReactiveMongoStore.of(database, collection);
+        }
+    }
+
+    /** A native image finds a class by its name only if it was told to. */
+    static final class Hints implements RuntimeHintsRegistrar {
+
+        @Override
+        public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
+            for (String name : List.of(BLOCKING, REACTIVE, SPRING_DATA)) {
+                hints.reflection().registerTypeIfPresent(loader, name);
+            }
+        }
+    }
+}
