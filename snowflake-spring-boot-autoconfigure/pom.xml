@@ -84,7 +84,11 @@
       <artifactId>micrometer-core</artifactId>
       <optional>true</optional>
     </dependency>
-    <!-- Kubernetes -->
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <optional>true</optional>
+    </dependency>
 
     <!-- Redis -->
 

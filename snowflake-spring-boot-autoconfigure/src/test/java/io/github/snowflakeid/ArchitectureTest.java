@@ -122,6 +122,7 @@ class ArchitectureTest {
                         "ClockMovedBackwardsException",
                         "WorkerUnavailableException",
                         "worker.etcd.EtcdStoreBuilder",
+                        "worker.kubernetes.KubernetesStoreBuilder",
                         "worker.jdbc.JdbcMarkStore",
                         "worker.zookeeper.ZooKeeperMarkStore",
                         "worker.mongodb.BlockingMongoStore",

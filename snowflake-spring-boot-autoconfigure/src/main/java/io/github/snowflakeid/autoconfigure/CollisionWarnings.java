@@ -36,7 +36,7 @@ final class CollisionWarnings {
         int pool = max - properties.minWorkerId() + 1;
         String kubernetes = environment.containsProperty("KUBERNETES_SERVICE_HOST")
                 ? " On Kubernetes, a Deployment's pods draw again at every rollout; the pods of one StatefulSet do not"
-                        + " collide."
+                        + " collide. Set snowflake.strategy=kubernetes, which needs only a Role, to give each pod its own."
                 : "";
         boolean drawn = Hostname.isLocalhost(hostname);
         String source = drawn

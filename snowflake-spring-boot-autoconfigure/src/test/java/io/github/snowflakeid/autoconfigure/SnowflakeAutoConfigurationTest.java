@@ -69,7 +69,7 @@ class SnowflakeAutoConfigurationTest {
     @Test
     void onKubernetesTheWarningSaysWhatWorksThere(CapturedOutput output) {
         runner.withPropertyValues("KUBERNETES_SERVICE_HOST=x")
-                .run(context -> assertThat(output).contains("StatefulSet"));
+                .run(context -> assertThat(output).contains("StatefulSet", "snowflake.strategy=kubernetes"));
     }
 
     @Test

@@ -1,0 +1,4 @@
+server:
+  address: 0.0.0.0
+snowflake:
+  strategy: kubernetes

@@ -1,0 +1,68 @@
+package io.github.snowflakeid.autoconfigure.store;
+
+import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
+import io.github.snowflakeid.autoconfigure.internal.TypedValues;
+import io.github.snowflakeid.worker.kubernetes.KubernetesStoreBuilder;
+import io.github.snowflakeid.worker.kubernetes.internal.Access;
+import io.github.snowflakeid.worker.kubernetes.internal.Pod;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.ImportRuntimeHints;
+
+/** The kubernetes strategy. A {@link Pod} bean stands in for the real pod in tests. */
+@Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(KubernetesProperties.class)
+@ImportRuntimeHints(KubernetesStoreConfiguration.Hints.class)
+class KubernetesStoreConfiguration implements StoreFactory {
+
+    private static final String PARSER = "org.yaml.snakeyaml.Yaml";
+
+    private final ConfigurableListableBeanFactory beans;
+
+    KubernetesStoreConfiguration(ConfigurableListableBeanFactory beans) {
+        this.beans = beans;
+    }
+
+    @Override
+    public String name() {
+        return "kubernetes";
+    }
+
+    @Override
+    public MarkStore open() {
+        requireLibrary("org.yaml:snakeyaml", PARSER, beans.getBeanClassLoader());
+        KubernetesProperties set = beans.getBean(KubernetesProperties.class);
+        Access access = beans.getBeanProvider(Pod.class)
+                .getIfAvailable(Pod::current)
+                .complete(
+                        set.apiServer(),
+                        set.namespace(),
+                        path("kubernetes.token-file", set.tokenFile()),
+                        path("kubernetes.ca-file", set.caFile()));
+        return new KubernetesStoreBuilder()
+                .apiServer(access.apiServer())
+                .namespace(access.namespace())
+                .tokenFile(access.tokenFile())
+                .caFile(access.caFile())
+                .build();
+    }
+
+    private static @Nullable Path path(String key, @Nullable String file) {
+        return file == null ? null : Path.of(TypedValues.resolved(key, file));
+    }
+
+    /** A native image finds a class by its name only if it was told to. */
+    static final class Hints implements RuntimeHintsRegistrar {
+
+        @Override
+        public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
+            hints.reflection().registerTypeIfPresent(loader, PARSER);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package io.github.snowflakeid.worker.kubernetes;
+
+import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.worker.kubernetes.internal.Access;
+import java.io.IOException;
+import java.security.cert.CertificateException;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Tells what waiting can cure from what it cannot, and names the fix. */
+record Failures(Access access) {
+
+    private static final Pattern ACCOUNT = Pattern.compile("\"system:serviceaccount:([a-z0-9-]+):([a-z0-9.-]+)\"");
+
+    private static final String ROLE = """
+            apiVersion: rbac.authorization.k8s.io/v1
+            kind: Role
+            metadata:
+              name: snowflake-ids
+              namespace: "{namespace}"
+            rules:
+              - apiGroups: [coordination.k8s.io]
+                resources: [leases]
+                verbs: [get, list, create, update]
+            ---
+            apiVersion: rbac.authorization.k8s.io/v1
+            kind: RoleBinding
+            metadata:
+              name: "snowflake-ids.{home}.{account}"
+              namespace: "{namespace}"
+            roleRef:
+              apiGroup: rbac.authorization.k8s.io
+              kind: Role
+              name: snowflake-ids
+            subjects:
+              - kind: ServiceAccount
+                name: "{account}"
+                namespace: "{home}"
+            """;
+
+    RuntimeException of(IOException failure) {
+        if (Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(8)
+                .anyMatch(CertificateException.class::isInstance)) {
+            return new SettingException(
+                            server() + " has a certificate that is not trusted: " + Messages.causes(failure) + ".",
+                            "Set snowflake.kubernetes.ca-file to the cluster's certificate authority, and"
+                                    + " snowflake.kubernetes.api-server to a name in the certificate.")
+                    .because(failure);
+        }
+        return new WorkerUnavailableException(
+                server() + " did not answer: " + Messages.causes(failure) + ".",
+                "Check that it runs, and that no NetworkPolicy keeps this pod from it.",
+                failure);
+    }
+
+    RuntimeException of(Reply reply) {
+        String message = reply.body().text("message");
+        String problem = server() + " answered " + reply.status()
+                + (message.isEmpty() ? "" : " " + Messages.quote(message)) + ".";
+        return switch (reply.status()) {
+            case 401 ->
+                new SettingException(
+                        "kubernetes.token-file",
+                        access.tokenFile(),
+                        server() + " refused its token twice (401).",
+                        "Use a current token of a service account that exists in this cluster.");
+            case 403 -> new SettingException(problem, permission(message));
+            case 404 ->
+                new SettingException(
+                        problem,
+                        reply.lacks("namespaces")
+                                ? "Create that namespace, or correct snowflake.kubernetes.namespace."
+                                : "Check that snowflake.kubernetes.api-server names an API server.");
+            case 400, 422 ->
+                new SettingException(
+                        problem,
+                        "Check snowflake.kubernetes.api-server, and the cluster's admission policies for Leases.");
+            case 429 ->
+                new WorkerUnavailableException(
+                        problem, "It is throttling requests. Lower its load, or give this account a FlowSchema.", null);
+            default -> new WorkerUnavailableException(problem, "Check the health of the control plane.", null);
+        };
+    }
+
+    private String permission(String message) {
+        if (message.contains("exceeded quota")) {
+            return "Raise the namespace's ResourceQuota for Leases. Each worker ID that was ever used takes two.";
+        }
+        Matcher account = ACCOUNT.matcher(message);
+        boolean named = account.find();
+        return "Let " + (named ? "the" : "your") + " service account use Leases, with kubectl apply:\n\n"
+                + ROLE.replace("{namespace}", access.namespace())
+                        .replace("{home}", named ? account.group(1) : access.namespace())
+                        .replace("{account}", named ? account.group(2) : "your-service-account");
+    }
+
+    private String server() {
+        return "The Kubernetes API server at " + access.apiServer();
+    }
+}

@@ -1,0 +1,150 @@
+package io.github.snowflakeid.worker.kubernetes;
+
+import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.worker.kubernetes.internal.Access;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Entries as Leases. No read names a resourceVersion, since the server could then answer from a stale cache. */
+final class KubernetesStore implements MarkStore {
+
+    /** A Lease takes about 1 kB, and SnakeYAML reads at most 3 MB. */
+    private static final int PAGE = 500;
+
+    private static final Duration LIST_LIMIT = Duration.ofSeconds(30);
+    private static final int ATTEMPTS = 3;
+
+    private final Access access;
+    private final Failures failures;
+    private final LeaseApi api;
+
+    KubernetesStore(Access access) {
+        this.access = access;
+        failures = new Failures(access);
+        api = new LeaseApi(access, failures);
+    }
+
+    @Override
+    public Map<String, String> readAll(String namespace) {
+        String query = "?limit=" + PAGE + "&labelSelector=" + encode(Entry.selector(namespace));
+        Map<String, String> entries = new HashMap<>();
+        String next = "";
+        int attempt = 1;
+        for (long start = System.nanoTime(); System.nanoTime() - start < LIST_LIMIT.toNanos(); ) {
+            Reply page = api.send(
+                    "GET", next.isEmpty() ? query : query + "&continue=" + encode(next), null, LeaseApi.deadline());
+            if (page.status() == 410 && attempt++ < ATTEMPTS) {
+                // The snapshot that the earlier pages came from is gone.
+                entries.clear();
+                next = "";
+                continue;
+            }
+            if (!page.is(200, "LeaseList")) {
+                throw failures.of(page);
+            }
+            for (Document lease : page.body().children("items")) {
+                Entry entry = Entry.of(lease);
+                if (entry.namespace().equals(namespace)
+                        && entry.name().equals(lease.child("metadata").text("name"))) {
+                    entries.put(entry.key(), Entry.valueOf(lease));
+                }
+            }
+            next = page.body().child("metadata").text("continue");
+            if (next.isEmpty()) {
+                return entries;
+            }
+        }
+        throw new WorkerUnavailableException(
+                "Listing " + description() + " took over " + LIST_LIMIT.toSeconds() + " s.",
+                "Check the health of the control plane.",
+                null);
+    }
+
+    @Override
+    public @Nullable String read(String namespace, String key) {
+        Document lease = find(new Entry(namespace, key), LeaseApi.deadline());
+        return lease == null ? null : Entry.valueOf(lease);
+    }
+
+    @Override
+    public boolean compareAndSet(String namespace, String key, @Nullable String expected, String value) {
+        Entry entry = new Entry(namespace, key);
+        long deadline = LeaseApi.deadline();
+        if (expected == null) {
+            Reply reply = api.send("POST", "", entry.writtenInto(Entry.NEW_LEASE, value), deadline);
+            return wasWritten(reply, 201);
+        }
+        // A conflict may come from a change that left the value alone, such as a new label.
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            Document lease = find(entry, deadline);
+            if (lease == null || !Entry.valueOf(lease).equals(expected)) {
+                return false;
+            }
+            if (wasWritten(api.send("PUT", "/" + entry.name(), entry.writtenInto(lease, value), deadline), 200)) {
+                return true;
+            }
+        }
+        throw new WorkerUnavailableException(
+                "Something else keeps changing " + entry.name() + " among " + description() + ".",
+                "Keep other controllers away from these Leases.",
+                null);
+    }
+
+    /** Any answer carries the time, rounded down to a second, and the cheapest is for a Lease that does not exist. */
+    @Override
+    public Optional<Instant> time() {
+        Reply reply = api.send("GET", "/snowflake-time", null, LeaseApi.deadline());
+        if (!reply.lacks("leases") && !reply.is(200, "Lease")) {
+            throw failures.of(reply);
+        }
+        return reply.headers()
+                .firstValue("Date")
+                .map(date -> DateTimeFormatter.RFC_1123_DATE_TIME.parse(date, Instant::from));
+    }
+
+    @Override
+    public String description() {
+        return "the Leases of Kubernetes namespace " + access.namespace() + " at " + access.apiServer();
+    }
+
+    @Override
+    public void close() {
+        api.close();
+    }
+
+    private @Nullable Document find(Entry entry, long deadline) {
+        Reply reply = api.send("GET", "/" + entry.name(), null, deadline);
+        if (reply.lacks("leases")) {
+            return null;
+        }
+        if (!reply.is(200, "Lease")) {
+            throw failures.of(reply);
+        }
+        if (!Entry.of(reply.body()).equals(entry)) {
+            throw new SettingException(
+                    "The annotations of " + entry.name() + " among " + description() + " are not the starter's.",
+                    "Restore them, or delete that Lease.");
+        }
+        return reply.body();
+    }
+
+    private boolean wasWritten(Reply reply, int success) {
+        if (reply.status() != 409 && !reply.is(success, "Lease")) {
+            throw failures.of(reply);
+        }
+        return reply.status() == success;
+    }
+
+    private static String encode(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8);
+    }
+}

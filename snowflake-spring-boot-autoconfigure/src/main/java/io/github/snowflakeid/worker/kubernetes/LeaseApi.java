@@ -1,0 +1,94 @@
+package io.github.snowflakeid.worker.kubernetes;
+
+import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.worker.kubernetes.internal.Access;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Requests for the Leases of one Kubernetes namespace. It repeats only those that the server refused to carry out. */
+final class LeaseApi {
+
+    private static final Duration LIMIT = Duration.ofSeconds(3);
+
+    private final Access access;
+    private final Failures failures;
+    private final HttpClient client;
+
+    LeaseApi(Access access, Failures failures) {
+        this.access = access;
+        this.failures = failures;
+        // With HTTP/2, every request after a time-out would use the same dead connection.
+        HttpClient.Builder builder = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .connectTimeout(LIMIT);
+        if (access.usesTls()) {
+            builder.sslContext(Credentials.trusting(access.caFile()));
+        }
+        client = builder.build();
+    }
+
+    /** The {@link System#nanoTime} at which a call that begins now must end. */
+    static long deadline() {
+        return System.nanoTime() + LIMIT.toNanos();
+    }
+
+    Reply send(String method, String path, @Nullable Document body, long deadline) {
+        try {
+            boolean tokenRefused = false;
+            while (true) {
+                Reply reply = exchange(method, path, body, deadline);
+                if (reply.status() == 401 && !tokenRefused) {
+                    tokenRefused = true;
+                } else if (reply.status() == 429 && pauseNanos(reply) < deadline - System.nanoTime()) {
+                    TimeUnit.NANOSECONDS.sleep(pauseNanos(reply));
+                } else {
+                    return reply;
+                }
+            }
+        } catch (IOException e) {
+            throw failures.of(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new WorkerUnavailableException("A request to Kubernetes was interrupted.", "Try again.", e);
+        }
+    }
+
+    private Reply exchange(String method, String path, @Nullable Document body, long deadline)
+            throws IOException, InterruptedException {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(access.apiServer()
+                        + "/apis/coordination.k8s.io/v1/namespaces/" + access.namespace() + "/leases" + path))
+                .method(method, body == null ? BodyPublishers.noBody() : BodyPublishers.ofString(body.toYaml()))
+                .header("Authorization", "Bearer " + Credentials.token(access.tokenFile()))
+                .header("Accept", "application/json")
+                .header("Content-Type", "application/yaml")
+                .header("User-Agent", "snowflake-ids")
+                .timeout(Duration.ofNanos(Math.max(1, deadline - System.nanoTime())))
+                .build();
+        HttpResponse<String> response = client.send(request, info -> new TimedBody(deadline - System.nanoTime()));
+        return new Reply(response.statusCode(), response.headers(), Document.parse(response.body()));
+    }
+
+    private static long pauseNanos(Reply reply) {
+        String seconds = reply.headers().firstValue("Retry-After").orElse("");
+        return TimeUnit.SECONDS.toNanos(seconds.matches("[1-9][0-9]{0,8}") ? Long.parseLong(seconds) : 1);
+    }
+
+    /** Before Java 21 the client cannot be closed, and its threads end when it is collected. */
+    void close() {
+        if (client instanceof AutoCloseable closeable) {
+            try {
+                closeable.close();
+            } catch (Exception e) {
+                throw new IllegalStateException("The HTTP client for Kubernetes did not close.", e);
+            }
+        }
+    }
+}

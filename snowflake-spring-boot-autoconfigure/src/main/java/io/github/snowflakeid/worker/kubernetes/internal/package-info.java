@@ -1,0 +1,4 @@
+@NullMarked
+package io.github.snowflakeid.worker.kubernetes.internal;
+
+import org.jspecify.annotations.NullMarked;
