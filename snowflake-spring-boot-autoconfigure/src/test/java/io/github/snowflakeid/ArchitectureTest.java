@@ -1,5 +1,7 @@
 package io.github.snowflakeid;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -77,9 +79,25 @@ class ArchitectureTest {
                 .that()
                 .resideInAPackage(ROOT + ".worker..")
                 .should()
+                .dependOnClassesThat(resideInAnyPackage(
+                                "org.springframework..",
+                                ROOT + ".persistence..",
+                                ROOT + ".json..",
+                                ROOT + ".autoconfigure..")
+                        .and(resideOutsideOfPackage("org.springframework.data.redis..")))
+                .check(MAIN);
+    }
+
+    @Test
+    void ofTheStoresOnlyRedisUsesSpringDataRedis() {
+        noClasses()
+                .that()
+                .resideInAPackage(ROOT + ".worker..")
+                .and()
+                .resideOutsideOfPackage(ROOT + ".worker.redis")
+                .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(
-                        "org.springframework..", ROOT + ".persistence..", ROOT + ".json..", ROOT + ".autoconfigure..")
+                .resideInAPackage("org.springframework.data.redis..")
                 .check(MAIN);
     }
 
@@ -124,6 +142,7 @@ class ArchitectureTest {
                         "worker.etcd.EtcdStoreBuilder",
                         "worker.kubernetes.KubernetesStoreBuilder",
                         "worker.jdbc.JdbcMarkStore",
+                        "worker.redis.RedisMarkStore",
                         "worker.zookeeper.ZooKeeperMarkStore",
                         "worker.mongodb.BlockingMongoStore",
                         "worker.mongodb.ReactiveMongoStore",

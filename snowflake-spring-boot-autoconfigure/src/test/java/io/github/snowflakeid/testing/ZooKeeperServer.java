@@ -163,8 +163,7 @@ public final class ZooKeeperServer implements StoreServer {
                 var handle = curator.getZookeeperClient().getZooKeeper();
                 if (handle.exists("/snowflake", false) != null) {
                     List<Op> deletions = new ArrayList<>();
-                    ZKUtil.listSubTreeBFS(handle, "/snowflake")
-                            .forEach(path -> deletions.add(0, Op.delete(path, -1)));
+                    ZKUtil.listSubTreeBFS(handle, "/snowflake").forEach(path -> deletions.add(0, Op.delete(path, -1)));
                     handle.multi(deletions);
                 }
                 return true;

@@ -81,7 +81,11 @@ final class Call {
     /** Creates a znode with the ACL that the application's provider gives it, and returns false if it exists. */
     boolean createChild(String path, byte[] data) throws Exception {
         // The path holds Curator's namespace already, and a client that has one would block while it creates that.
-        Op model = curator.usingNamespace(null).transactionOp().create().forPath(path).get();
+        Op model = curator.usingNamespace(null)
+                .transactionOp()
+                .create()
+                .forPath(path)
+                .get();
         try {
             write(Op.create(path, data, ((CreateRequest) model.toRequestRecord()).getAcl(), CreateMode.PERSISTENT));
             return true;
@@ -94,7 +98,8 @@ final class Call {
         CompletableFuture<Reply> reply = new CompletableFuture<>();
         handle.multi(
                 operations,
-                (code, path, context, results) -> reply.complete(new Reply(code, results == null ? List.of() : results)),
+                (code, path, context, results) ->
+                        reply.complete(new Reply(code, results == null ? List.of() : results)),
                 null);
         Reply answer = await(reply);
         if (answer.results().isEmpty()) {

@@ -33,7 +33,10 @@ final class Names {
 
     static String root(String root) {
         SettingException refusal = new SettingException(
-                "zookeeper.root", root, "not a path for our znodes.", "Use one such as /snowflake, with no / at its end.");
+                "zookeeper.root",
+                root,
+                "not a path for our znodes.",
+                "Use one such as /snowflake, with no / at its end.");
         try {
             PathUtils.validatePath(root);
         } catch (IllegalArgumentException e) {

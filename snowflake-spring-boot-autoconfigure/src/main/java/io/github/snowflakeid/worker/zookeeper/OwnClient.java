@@ -45,7 +45,8 @@ final class OwnClient {
         try {
             var servers = new ConnectStringParser(connectString).getServerAddresses();
             valid = !servers.isEmpty()
-                    && servers.stream().noneMatch(server -> server.getHostString().isBlank());
+                    && servers.stream()
+                            .noneMatch(server -> server.getHostString().isBlank());
         } catch (IllegalArgumentException e) {
             throw refusal.because(e);
         }

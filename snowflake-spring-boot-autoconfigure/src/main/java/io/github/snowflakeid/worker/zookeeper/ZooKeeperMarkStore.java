@@ -78,8 +78,9 @@ public final class ZooKeeperMarkStore implements MarkStore {
                     children.getChildren().stream().filter(Names::isEscaped).toList();
             for (int from = 0; from < names.size(); from += BATCH) {
                 List<String> batch = names.subList(from, Math.min(from + BATCH, names.size()));
-                List<OpResult> results = call.read(
-                        batch.stream().map(name -> Op.getData(parent + "/" + name)).toList());
+                List<OpResult> results = call.read(batch.stream()
+                        .map(name -> Op.getData(parent + "/" + name))
+                        .toList());
                 for (int i = 0; i < batch.size(); i++) {
                     if (results.get(i) instanceof GetDataResult entry) {
                         entries.put(Names.unescape(batch.get(i)), text(entry));

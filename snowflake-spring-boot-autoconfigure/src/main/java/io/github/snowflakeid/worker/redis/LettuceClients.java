@@ -1,0 +1,83 @@
+package io.github.snowflakeid.worker.redis;
+
+import io.github.snowflakeid.internal.SettingException;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.ReadFrom;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.cluster.ClusterClientOptions;
+import java.lang.reflect.Field;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.springframework.data.redis.connection.RedisConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration.LettuceClientConfigurationBuilder;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+
+/** Makes Lettuce clients with another factory's servers, credentials and TLS, which never reconnect or queue. */
+final class LettuceClients implements Supplier<Link.Client> {
+
+    private final RedisConfiguration servers;
+    private final LettuceClientConfiguration configuration;
+
+    LettuceClients(LettuceConnectionFactory settings) {
+        servers = serversOf(settings);
+        LettuceClientConfiguration theirs = settings.getClientConfiguration();
+        LettuceClientConfigurationBuilder ours = LettuceClientConfiguration.builder()
+                .clientOptions(impatient(theirs.getClientOptions()
+                        .orElseGet(() ->
+                                settings.isClusterAware() ? ClusterClientOptions.create() : ClientOptions.create())))
+                .commandTimeout(Link.TIMEOUT)
+                .shutdownQuietPeriod(Duration.ZERO);
+        theirs.getClientResources().ifPresent(ours::clientResources);
+        theirs.getClientName().ifPresent(ours::clientName);
+        theirs.getRedisCredentialsProviderFactory().ifPresent(ours::redisCredentialsProviderFactory);
+        // With this setting Lettuce listens to the Sentinels, and leaves a replaced master even if that still answers.
+        if (settings.isRedisSentinelAware() || theirs.getReadFrom().isPresent()) {
+            ours.readFrom(ReadFrom.UPSTREAM);
+        }
+        if (theirs.isUseSsl()) {
+            var ssl = ours.useSsl().verifyPeer(theirs.getVerifyMode());
+            if (theirs.isStartTls()) {
+                ssl.startTls();
+            }
+        }
+        configuration = ours.build();
+    }
+
+    /** The getters will not do: for a static master and replicas, or a URI, they give localhost:6379. */
+    private static RedisConfiguration serversOf(LettuceConnectionFactory settings) {
+        try {
+            Field field = LettuceConnectionFactory.class.getDeclaredField("configuration");
+            field.setAccessible(true);
+            return (RedisConfiguration) Objects.requireNonNull(field.get(settings));
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            throw new SettingException(
+                            "strategy",
+                            "redis",
+                            "it cannot read which servers "
+                                    + settings.getClass().getName() + " uses.",
+                            "Give it a LettuceConnectionFactory that is not behind a proxy.")
+                    .because(e);
+        }
+    }
+
+    private static ClientOptions impatient(ClientOptions options) {
+        return options.mutate()
+                .autoReconnect(false)
+                .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
+                .timeoutOptions(TimeoutOptions.enabled(Link.TIMEOUT))
+                .socketOptions(options.getSocketOptions()
+                        .mutate()
+                        .connectTimeout(Link.TIMEOUT)
+                        .build())
+                .build();
+    }
+
+    @Override
+    public Link.Client get() {
+        LettuceConnectionFactory factory = new LettuceConnectionFactory(servers, configuration);
+        factory.afterPropertiesSet();
+        return new Link.Client(factory, factory::destroy);
+    }
+}
