@@ -62,7 +62,7 @@ class FlywayJavaMigrationTest {
         application(first).withPropertyValues(RECIPE).run(FlywayJavaMigrationTest::assertMigrated);
         application(first).run(FlywayJavaMigrationTest::assertMigrated);
 
-        assertThat(Files.readString(Path.of("../docs/strategies.md"))).contains(RECIPE);
+        assertThat(Files.readString(Path.of("../docs/jdbc.md"))).contains(RECIPE);
     }
 
     @ParameterizedTest

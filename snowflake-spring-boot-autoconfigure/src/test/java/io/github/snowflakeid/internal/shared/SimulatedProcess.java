@@ -113,6 +113,10 @@ final class SimulatedProcess implements Platform, InstantSource {
         runIfDue();
     }
 
+    long wakeAt() {
+        return wakeAt;
+    }
+
     /** Gives the background thread a turn, unless it is parked or has been preempted. */
     void runIfDue() {
         if (!running && world.time >= wakeAt && job != null) {

@@ -138,7 +138,11 @@ final class Simulation {
         List<SimulatedProcess> survivors = processes.subList(0, poolSize);
         store.calmDown(survivors);
         survivors.forEach(process -> process.setSkew(0));
-        long calmBy = Math.max(time, store.highestMark()) + (forgets ? 8_000 : 3_000);
+        // A process that has yet to claim may be waiting up to 8 s to try again.
+        survivors.forEach(SimulatedProcess::runIfDue);
+        long retriedBy = survivors.stream().mapToLong(SimulatedProcess::wakeAt).max().orElseThrow();
+        check(retriedBy <= time + 8_500, "a process waits too long to try again");
+        long calmBy = Math.max(Math.max(time, retriedBy), store.highestMark()) + (forgets ? 8_000 : 3_000);
         while (time < calmBy) {
             survivors.forEach(SimulatedProcess::runIfDue);
             time += 50;
