@@ -28,6 +28,8 @@ abstract class StoreFaults {
                 MarkStore store = server.store();
                 Rig rig = Rig.withRival(List.of(server.port()), ports -> Rig.storeOption(server, ports.get(0)))) {
             rig.awaitService();
+            boolean trustsTheRivalsClock =
+                    store.time().isEmpty() && store.newLease("default").isEmpty();
             rig.pausePastTheLease();
             rig.awaitService();
             rig.blackHole();
@@ -48,7 +50,7 @@ abstract class StoreFaults {
             // By this clock the holders' marks have passed. Only a store with a clock of its own can contradict it.
             NodeProcess rival = rig.rival();
             rival.stepClock(Rig.SOAK ? 35 : 6);
-            if (store.time().isEmpty() && store.newLease("default").isEmpty()) {
+            if (trustsTheRivalsClock) {
                 Rig.awaitIds(rival);
             }
             rig.awaitExtension();

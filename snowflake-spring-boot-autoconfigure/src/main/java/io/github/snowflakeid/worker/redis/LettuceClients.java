@@ -2,6 +2,7 @@ package io.github.snowflakeid.worker.redis;
 
 import io.github.snowflakeid.internal.SettingException;
 import io.lettuce.core.ClientOptions;
+import io.lettuce.core.ClientOptions.DisconnectedBehavior;
 import io.lettuce.core.ReadFrom;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.cluster.ClusterClientOptions;
@@ -14,7 +15,7 @@ import org.springframework.data.redis.connection.lettuce.LettuceClientConfigurat
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration.LettuceClientConfigurationBuilder;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
-/** Makes Lettuce clients with another factory's servers, credentials and TLS, which never reconnect or queue. */
+/** Makes Lettuce clients with another factory's servers, credentials and TLS, which never reconnect. */
 final class LettuceClients implements Supplier<Link.Client> {
 
     private final RedisConfiguration servers;
@@ -63,9 +64,13 @@ final class LettuceClients implements Supplier<Link.Client> {
     }
 
     private static ClientOptions impatient(ClientOptions options) {
+        // Lettuce 7 would reject a cluster's first command to each node. One that is accepted is still never replayed.
+        DisconnectedBehavior whenDisconnected = options instanceof ClusterClientOptions
+                ? DisconnectedBehavior.ACCEPT_COMMANDS
+                : DisconnectedBehavior.REJECT_COMMANDS;
         return options.mutate()
                 .autoReconnect(false)
-                .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
+                .disconnectedBehavior(whenDisconnected)
                 .timeoutOptions(TimeoutOptions.enabled(Link.TIMEOUT))
                 .socketOptions(options.getSocketOptions()
                         .mutate()

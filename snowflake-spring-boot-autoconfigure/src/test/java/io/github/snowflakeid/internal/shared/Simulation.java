@@ -140,7 +140,8 @@ final class Simulation {
         survivors.forEach(process -> process.setSkew(0));
         // A process that has yet to claim may be waiting up to 8 s to try again.
         survivors.forEach(SimulatedProcess::runIfDue);
-        long retriedBy = survivors.stream().mapToLong(SimulatedProcess::wakeAt).max().orElseThrow();
+        long retriedBy =
+                survivors.stream().mapToLong(SimulatedProcess::wakeAt).max().orElseThrow();
         check(retriedBy <= time + 8_500, "a process waits too long to try again");
         long calmBy = Math.max(Math.max(time, retriedBy), store.highestMark()) + (forgets ? 8_000 : 3_000);
         while (time < calmBy) {
