@@ -121,7 +121,10 @@ class KubernetesStoreTest extends MarkStoreContract {
     @EnabledIfSystemProperty(named = "soak", matches = "true")
     void theLoadOnTheServerIsMeasured() {
         String token = "token=" + "0".repeat(32);
-        fill(1_023, "marks/", "snowflake-mark/1 until=" + (System.currentTimeMillis() + 300_000) + " " + token + " held");
+        fill(
+                1_023,
+                "marks/",
+                "snowflake-mark/1 until=" + (System.currentTimeMillis() + 300_000) + " " + token + " held");
         fill(1_023, "holders/", "snowflake-holder/1 " + token + " host=a pid=1");
         open(pool(1_024)).close();
 
@@ -138,7 +141,8 @@ class KubernetesStoreTest extends MarkStoreContract {
     private void fill(int count, String prefix, String value) {
         Machine.together(8, thread -> {
             for (int i = thread; i < count; i += 8) {
-                assertThat(store.compareAndSet(namespace, prefix + i, null, value)).isTrue();
+                assertThat(store.compareAndSet(namespace, prefix + i, null, value))
+                        .isTrue();
             }
             return thread;
         });

@@ -169,7 +169,8 @@ class KubernetesTroublesTest {
     }
 
     private static HttpHandler page(String key, String next) {
-        return answer(200, "{'kind':'LeaseList','metadata':{'continue':'" + next + "'},'items':[" + lease(key, "v") + "]}");
+        return answer(
+                200, "{'kind':'LeaseList','metadata':{'continue':'" + next + "'},'items':[" + lease(key, "v") + "]}");
     }
 
     private static String lease(String key, String value) {
