@@ -11,6 +11,7 @@ import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.worker.kubernetes.internal.Pod;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +44,7 @@ class KubernetesTroublesTest {
     @BeforeEach
     void start(@TempDir Path folder) throws IOException {
         token = Files.writeString(folder.resolve("token"), "old\n");
-        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             requests.add(new Request(
                     exchange.getRequestMethod(),
