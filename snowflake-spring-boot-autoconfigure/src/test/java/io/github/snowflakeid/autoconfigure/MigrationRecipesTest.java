@@ -13,6 +13,7 @@ import io.github.snowflakeid.testing.Ids;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.MapStore;
 import io.github.snowflakeid.testing.ScriptedClock;
+import io.github.snowflakeid.testing.ZooKeeperServer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,8 @@ import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import me.ahoo.cosid.snowflake.MillisecondSnowflakeId;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.zookeeper.CreateMode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.env.YamlPropertySourceLoader;
@@ -61,6 +64,39 @@ class MigrationRecipesTest {
         });
     }
 
+    /** Leaf's znodes are made here, and Hutool issues IDs of the same layout in its place. */
+    @Test
+    void besideLeaf() throws Exception {
+        try (ZooKeeperServer server = new ZooKeeperServer();
+                CuratorFramework leaf = server.connect()) {
+            int early = registerWithLeaf(leaf, "first:8080");
+            withRecipe(Contexts.runner(directory), "Beside Leaf")
+                    .withPropertyValues(
+                            "leaf.snowflake.zk.address=" + server.address(server.port()), "snowflake.namespace=shop")
+                    .run(context -> {
+                        IdGenerator ours = context.getBean(IdGenerator.class);
+                        int late = registerWithLeaf(leaf, "second:8080");
+                        IdGenerator[] all = {
+                            ours, new Snowflake(early, 0)::nextId, new Snowflake(late, 0)::nextId
+                        };
+
+                        assertThat(new int[] {early, late}).containsExactly(0, 1);
+                        assertThat(Contexts.nextParts(context).workerId()).isGreaterThanOrEqualTo(512);
+                        Ids.assertRisingAndDistinct(Machine.together(3, i -> Ids.take(all[i], 100_000)));
+                        assertThat(leaf.getChildren().forPath("/snowflake/shop")).containsExactly("forever");
+                        assertThat(leaf.getChildren().forPath("/snowflake-ids/shop")).contains("layout");
+                    });
+        }
+    }
+
+    private static int registerWithLeaf(CuratorFramework leaf, String address) throws Exception {
+        String path = leaf.create()
+                .creatingParentsIfNeeded()
+                .withMode(CreateMode.PERSISTENT_SEQUENTIAL)
+                .forPath("/snowflake/shop/forever/" + address + "-");
+        return Integer.parseInt(path.substring(path.lastIndexOf('-') + 1));
+    }
+
     private void assertContinues(String heading, LongSupplier old, int oldWorker) {
         recipe(heading).run(context -> {
             IdGenerator ours = context.getBean(IdGenerator.class);
@@ -77,9 +113,11 @@ class MigrationRecipesTest {
     }
 
     private ApplicationContextRunner recipe(String heading) {
-        return Contexts.runner(directory)
-                .withBean(MarkStore.class, MapStore::new)
-                .withBean(SnowflakeGeneratorCustomizer.class, () -> builder -> {
+        return withRecipe(Contexts.runner(directory).withBean(MarkStore.class, MapStore::new), heading);
+    }
+
+    private static ApplicationContextRunner withRecipe(ApplicationContextRunner runner, String heading) {
+        return runner.withBean(SnowflakeGeneratorCustomizer.class, () -> builder -> {
                     // Baidu's example layout ends in 2033, and this test should not.
                     if (heading.equals("Baidu")) {
                         builder.clock(new ScriptedClock());

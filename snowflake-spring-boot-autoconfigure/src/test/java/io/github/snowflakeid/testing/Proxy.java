@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** A loopback TCP relay that can swallow or cut its traffic. */
 public final class Proxy implements AutoCloseable {
@@ -13,6 +15,7 @@ public final class Proxy implements AutoCloseable {
     private final ServerSocket server =
             Machine.unchecked(() -> new ServerSocket(Machine.freePort(), 200, InetAddress.getLoopbackAddress()));
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final AtomicReference<Trigger> trigger = new AtomicReference<>();
     private volatile boolean swallowing;
 
     public Proxy(int target) {
@@ -51,6 +54,11 @@ public final class Proxy implements AutoCloseable {
         cut();
     }
 
+    /** Runs the action once, when this text arrives and before it is passed on. */
+    public void before(String text, Runnable action) {
+        trigger.set(new Trigger(text, action));
+    }
+
     public void cut() {
         sockets.forEach(this::close);
     }
@@ -61,6 +69,12 @@ public final class Proxy implements AutoCloseable {
             byte[] buffer = new byte[16_384];
             for (int n; (n = from.getInputStream().read(buffer)) >= 0; ) {
                 if (!swallowing) {
+                    Trigger armed = trigger.get();
+                    if (armed != null
+                            && new String(buffer, 0, n, StandardCharsets.ISO_8859_1).contains(armed.text())
+                            && trigger.compareAndSet(armed, null)) {
+                        armed.action().run();
+                    }
                     to.getOutputStream().write(buffer, 0, n);
                 }
             }
@@ -97,6 +111,8 @@ public final class Proxy implements AutoCloseable {
         thread.setDaemon(true);
         thread.start();
     }
+
+    private record Trigger(String text, Runnable action) {}
 
     private interface Io {
         void run() throws IOException;
