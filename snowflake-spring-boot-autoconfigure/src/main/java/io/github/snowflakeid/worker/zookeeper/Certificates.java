@@ -11,6 +11,7 @@ import org.apache.curator.framework.CuratorFramework;
 import org.apache.zookeeper.client.ConnectStringParser;
 import org.apache.zookeeper.client.ZKClientConfig;
 import org.apache.zookeeper.common.ClientX509Util;
+import org.apache.zookeeper.common.X509Exception;
 
 /** ZooKeeper's client reports an untrusted certificate as a lost connection, so a handshake of our own tells them apart. */
 final class Certificates {
@@ -28,6 +29,12 @@ final class Certificates {
         SSLContext context;
         try (ClientX509Util tls = new ClientX509Util()) {
             context = tls.createSSLContext(config);
+        } catch (X509Exception e) {
+            throw new SettingException(
+                            "The TLS files for " + Failures.describe(curator) + " cannot be loaded ("
+                                    + Messages.causes(e) + ").",
+                            "Correct the locations and passwords under zookeeper.ssl.")
+                    .because(e);
         }
         IOException distrust = null;
         String servers = curator.getZookeeperClient().getCurrentConnectionString();

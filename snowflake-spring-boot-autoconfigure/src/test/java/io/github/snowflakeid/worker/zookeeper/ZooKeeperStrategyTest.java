@@ -7,8 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.ZooKeeperServer;
+import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
@@ -43,7 +47,7 @@ class ZooKeeperStrategyTest {
     static void start() {
         String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
         String options = "-genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -storepass secret -keystore";
-        List<String> command = new ArrayList<>(List.of(options.split(" ")));
+        List<String> command = new ArrayList<>(List.of(options.split(" ", -1)));
         command.add(0, keytool);
         command.add(keyStore());
         Machine.run(command);
@@ -113,13 +117,22 @@ class ZooKeeperStrategyTest {
     }
 
     @Test
-    void aCertificateMustBeTrusted() {
+    void aCertificateMustBeTrusted() throws Exception {
         withBean(tls(new ZKClientConfig()))
                 .run(context -> assertFailure(context).contains("is not trusted", "zookeeper.ssl.trustStore.location"));
 
+        Path authority = directory.resolve("authority.pem");
         ZKClientConfig trusting = new ZKClientConfig();
-        trusting.setProperty("zookeeper.ssl.trustStore.location", keyStore());
-        trusting.setProperty("zookeeper.ssl.trustStore.password", "secret");
+        trusting.setProperty("zookeeper.ssl.trustStore.location", authority.toString());
+        withBean(tls(trusting)).run(context -> assertFailure(context).contains("cannot be loaded"));
+
+        byte[] certificate = KeyStore.getInstance(new File(keyStore()), "secret".toCharArray())
+                .getCertificate("mykey")
+                .getEncoded();
+        Files.writeString(
+                authority,
+                "-----BEGIN CERTIFICATE-----\n" + Base64.getMimeEncoder().encodeToString(certificate)
+                        + "\n-----END CERTIFICATE-----\n");
         withBean(tls(trusting))
                 .withPropertyValues("snowflake.namespace=tls")
                 .run(context -> assertThat(context).hasNotFailed());
