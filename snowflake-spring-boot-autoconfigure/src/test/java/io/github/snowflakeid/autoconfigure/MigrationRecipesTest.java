@@ -76,15 +76,15 @@ class MigrationRecipesTest {
                     .run(context -> {
                         IdGenerator ours = context.getBean(IdGenerator.class);
                         int late = registerWithLeaf(leaf, "second:8080");
-                        IdGenerator[] all = {
-                            ours, new Snowflake(early, 0)::nextId, new Snowflake(late, 0)::nextId
-                        };
+                        IdGenerator[] all = {ours, new Snowflake(early, 0)::nextId, new Snowflake(late, 0)::nextId};
 
                         assertThat(new int[] {early, late}).containsExactly(0, 1);
                         assertThat(Contexts.nextParts(context).workerId()).isGreaterThanOrEqualTo(512);
                         Ids.assertRisingAndDistinct(Machine.together(3, i -> Ids.take(all[i], 100_000)));
-                        assertThat(leaf.getChildren().forPath("/snowflake/shop")).containsExactly("forever");
-                        assertThat(leaf.getChildren().forPath("/snowflake-ids/shop")).contains("layout");
+                        assertThat(leaf.getChildren().forPath("/snowflake/shop"))
+                                .containsExactly("forever");
+                        assertThat(leaf.getChildren().forPath("/snowflake-ids/shop"))
+                                .contains("layout");
                     });
         }
     }

@@ -22,7 +22,8 @@ class ZooKeeperEnsembleIT {
     @Test
     void aFleetAndItsNewcomersComeThroughTheLeadersDeath() {
         List<ZooKeeperServer> servers = ZooKeeperServer.ensembleOfThree();
-        String all = servers.stream().map(server -> server.address(server.port())).collect(Collectors.joining(","));
+        String all =
+                servers.stream().map(server -> server.address(server.port())).collect(Collectors.joining(","));
         List<MarkStore> stores = new CopyOnWriteArrayList<>();
         try (Fleet fleet = new Fleet(() -> {
             MarkStore store = new ZooKeeperMarkStore(all, "/snowflake");

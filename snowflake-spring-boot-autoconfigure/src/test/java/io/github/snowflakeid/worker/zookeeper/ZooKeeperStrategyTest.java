@@ -45,7 +45,8 @@ class ZooKeeperStrategyTest {
 
     @BeforeAll
     static void start() {
-        String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
         String options = "-genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -storepass secret -keystore";
         List<String> command = new ArrayList<>(List.of(options.split(" ", -1)));
         command.add(0, keytool);
@@ -71,9 +72,12 @@ class ZooKeeperStrategyTest {
     @Test
     void aConnectStringIsEnoughAndTheWorkerIsFreedAtShutdown() throws Exception {
         runner().withPropertyValues(server.springProperties())
-                .run(context -> assertThat(Contexts.nextParts(context).workerId()).isZero());
+                .run(context ->
+                        assertThat(Contexts.nextParts(context).workerId()).isZero());
 
-        assertThat(operator.getData().forPath("/snowflake/default/marks%2F0")).asString().endsWith(" released");
+        assertThat(operator.getData().forPath("/snowflake/default/marks%2F0"))
+                .asString()
+                .endsWith(" released");
     }
 
     @Test
@@ -103,9 +107,10 @@ class ZooKeeperStrategyTest {
                         .matches(acl -> acl.getId().getId().startsWith("shop:"));
             }
         }
-        withBean(owner("not-the-one")).run(context -> assertFailure(context)
-                .contains("denied access", "create, read and write on /shop/snowflake")
-                .doesNotContain("not-the-one"));
+        withBean(owner("not-the-one"))
+                .run(context -> assertFailure(context)
+                        .contains("denied access", "create, read and write on /shop/snowflake")
+                        .doesNotContain("not-the-one"));
         withBean(ZooKeeperServer.client(address + "/jail").namespace("other").aclProvider(new CreatorOnly()))
                 .run(context -> assertFailure(context).contains("refused the ACL", "needs a login"));
     }

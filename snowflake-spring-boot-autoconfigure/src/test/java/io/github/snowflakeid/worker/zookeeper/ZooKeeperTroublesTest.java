@@ -92,7 +92,8 @@ class ZooKeeperTroublesTest {
             direct.compareAndSet(namespace, "k", null, "a stranger's");
         });
 
-        assertThat(store.compareAndSet(namespace, "k", "ours", "the late value")).isFalse();
+        assertThat(store.compareAndSet(namespace, "k", "ours", "the late value"))
+                .isFalse();
         assertThat(direct.read(namespace, "k")).isEqualTo("a stranger's");
     }
 
@@ -112,12 +113,15 @@ class ZooKeeperTroublesTest {
                 .build()) {
             int worker = Ids.workerOf(holder);
             proxy.blackHole();
-            await().atMost(Duration.ofMinutes(1)).until(() -> operator.checkExists().forPath(sign) == null);
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> operator.checkExists().forPath(sign) == null);
             assertThat(Ids.workerOf(holder)).isEqualTo(worker);
 
             proxy.heal();
             assertThat(lost.await(60, TimeUnit.SECONDS)).isTrue();
-            await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(() -> store.time().isPresent());
+            await().atMost(Duration.ofMinutes(1))
+                    .ignoreExceptions()
+                    .until(() -> store.time().isPresent());
             assertThat(Ids.workerOf(holder)).isEqualTo(worker);
             assertThat(holder.status().storeLosses()).isZero();
         }
