@@ -47,7 +47,8 @@ class ZooKeeperStrategyTest {
     static void start() {
         String keytool =
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-        String options = "-genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -storepass secret -keystore";
+        String options =
+                "-genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1,dns:localhost -storepass secret -keystore";
         List<String> command = new ArrayList<>(List.of(options.split(" ", -1)));
         command.add(0, keytool);
         command.add(keyStore());
