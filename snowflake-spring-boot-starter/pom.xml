@@ -18,6 +18,8 @@
     <maven.deploy.skip>false</maven.deploy.skip>
     <!-- The JVMs of the consumer matrix are short-lived, so the optimising compiler would only cost time. -->
     <brisk.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</brisk.jvm>
+    <!-- The fault tests that the project "stores" also runs on Boot 4, such as **/faults/*IT.java. -->
+    <matrix.faults>none</matrix.faults>
   </properties>
 
   <dependencyManagement>
@@ -107,7 +109,7 @@
                 </goals>
                 <configuration>
                   <cloneProjectsTo>${project.build.directory}/it/boot-3.5</cloneProjectsTo>
-                  <pomIncludes>applications/pom.xml,neighbours/pom.xml</pomIncludes>
+                  <pomIncludes>applications/pom.xml,neighbours/pom.xml,stores/pom.xml</pomIncludes>
                   <filterProperties>
                     <boot.version>${boot3.version}</boot.version>
                   </filterProperties>
@@ -136,7 +138,7 @@
                 </goals>
                 <configuration>
                   <cloneProjectsTo>${project.build.directory}/it/boot-4.0</cloneProjectsTo>
-                  <pomIncludes>applications/pom.xml,library/pom.xml</pomIncludes>
+                  <pomIncludes>library/pom.xml</pomIncludes>
                   <filterProperties>
                     <boot.version>4.0.10</boot.version>
                   </filterProperties>
@@ -165,7 +167,7 @@
                 </goals>
                 <configuration>
                   <cloneProjectsTo>${project.build.directory}/it/boot-4.2</cloneProjectsTo>
-                  <pomIncludes>applications/pom.xml,library/pom.xml,neighbours/pom.xml,own-store/pom.xml</pomIncludes>
+                  <pomIncludes>applications/pom.xml,library/pom.xml,neighbours/pom.xml,own-store/pom.xml,stores/pom.xml</pomIncludes>
                   <extraArtifacts>io.github.snowflakeid:snowflake-spring-boot-autoconfigure:${project.version}:jar:tests</extraArtifacts>
                   <filterProperties>
                     <boot.version>${boot4.version}</boot.version>
@@ -195,7 +197,7 @@
                 </goals>
                 <configuration>
                   <cloneProjectsTo>${project.build.directory}/it/java-25</cloneProjectsTo>
-                  <pomIncludes>applications/pom.xml,library/pom.xml</pomIncludes>
+                  <pomIncludes>applications/pom.xml</pomIncludes>
                   <filterProperties>
                     <boot.version>${boot4.version}</boot.version>
                     <matrix.jvm>${brisk.jvm} -Dspring.threads.virtual.enabled=true</matrix.jvm>

@@ -67,8 +67,6 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <systemPropertyVariables>
-          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>

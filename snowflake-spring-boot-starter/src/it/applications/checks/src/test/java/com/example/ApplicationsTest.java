@@ -1,5 +1,6 @@
 package com.example;
 
+import io.github.snowflakeid.testing.KubernetesServer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -71,6 +72,15 @@ class ApplicationsTest {
         try (JarFile jar = new JarFile(FatJar.of("lean").toFile())) {
             assertThat(jar.stream().map(entry -> entry.getName()))
                     .noneMatch(name -> name.matches("BOOT-INF/lib/(jetcd|grpc|vertx|netty|protobuf|guava).*"));
+        }
+    }
+
+    @Test
+    void theLeanFormIsEnoughForKubernetes() {
+        try (KubernetesServer server = new KubernetesServer()) {
+            String[] options = Stream.of(server.springProperties()).map("-D"::concat).toArray(String[]::new);
+
+            assertThat(FatJar.run("lean", 0, options)).containsSubsequence("strategy kubernetes", "issued IdParts");
         }
     }
 
