@@ -64,6 +64,7 @@
             <mavenOpts>${brisk.jvm}</mavenOpts>
             <filterProperties>
               <matrix.jvm>${brisk.jvm}</matrix.jvm>
+              <matrix.faults>${matrix.faults}</matrix.faults>
             </filterProperties>
             <streamLogsOnFailures>true</streamLogsOnFailures>
             <timeoutInSeconds>900</timeoutInSeconds>

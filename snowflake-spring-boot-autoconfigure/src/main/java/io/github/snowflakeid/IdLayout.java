@@ -98,6 +98,37 @@ public final class IdLayout {
     }
 
     /**
+     * Joins fields into an ID, as the inverse of {@link #decode}. It reserves nothing, so give it a worker ID that no
+     * generator uses.
+     *
+     * @param parts the fields; the timestamp is rounded down to its tick
+     * @return the ID
+     * @throws IllegalArgumentException if a field does not fit, or the time is outside the layout
+     */
+    public long encode(IdParts parts) {
+        Instant time = parts.timestamp();
+        if (time.isBefore(epoch()) || !time.isBefore(exhaustedAt())) {
+            throw new IllegalArgumentException(Messages.of(
+                    "The time " + time + " is outside the layout (" + this + ").",
+                    "Give a time from " + epoch() + " and before " + exhaustedAt() + "."));
+        }
+        int node = bits.node(
+                fitting("datacenter ID", parts.datacenterId(), bits.datacenterBits()),
+                fitting("worker ID", parts.workerId(), bits.workerBits()));
+        return bits.compose(
+                bits.tickAt(time.toEpochMilli()), node, fitting("sequence", parts.sequence(), bits.sequenceBits()));
+    }
+
+    private int fitting(String field, int value, int width) {
+        if (value >>> width != 0) {
+            throw new IllegalArgumentException(Messages.of(
+                    "The " + field + " " + value + " does not fit the layout (" + this + ").",
+                    "Give 0 to " + ((1 << width) - 1) + "."));
+        }
+        return value;
+    }
+
+    /**
      * With {@link #maxIdAt}, turns a time range into a primary-key range.
      *
      * @param time a time within the layout's life

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class IdLayoutTest {
@@ -84,5 +87,32 @@ class IdLayoutTest {
 
     private static IdParts parts(String time, int datacenter, int worker, int sequence) {
         return new IdParts(Instant.parse(time), datacenter, worker, sequence);
+    }
+
+    @Test
+    void encodeIsTheInverseOfDecode() {
+        Random random = new Random(12);
+        for (IdLayout layout : List.of(IdLayout.TWITTER, IdLayout.DISCORD, IdLayout.SONYFLAKE, IdLayout.JAVASCRIPT)) {
+            long highest = layout.maxIdAt(layout.exhaustedAt().minusNanos(1));
+            LongStream.concat(LongStream.of(0, highest), random.longs(2_000, 0, highest))
+                    .forEach(id -> assertThat(layout.encode(layout.decode(id))).isEqualTo(id));
+        }
+    }
+
+    @Test
+    void encodeRefusesWhatDoesNotFit() {
+        IdLayout layout = IdLayout.DISCORD;
+        Instant epoch = layout.epoch();
+        Map.of(
+                        new IdParts(epoch.minusNanos(1), 0, 0, 0), "outside the layout",
+                        new IdParts(layout.exhaustedAt(), 0, 0, 0), "outside the layout",
+                        new IdParts(Instant.MAX, 0, 0, 0), "outside the layout",
+                        new IdParts(epoch, 32, 0, 0), "datacenter ID 32",
+                        new IdParts(epoch, 0, 32, 0), "worker ID 32",
+                        new IdParts(epoch, 0, -1, 0), "worker ID -1",
+                        new IdParts(epoch, 0, 0, 4_096), "sequence 4096")
+                .forEach((parts, message) -> assertThatIllegalArgumentException()
+                        .isThrownBy(() -> layout.encode(parts))
+                        .withMessageContaining(message));
     }
 }

@@ -12,8 +12,9 @@ import org.hibernate.annotations.IdGeneratorType;
 
 /**
  * Gives an entity's key a Snowflake ID when the entity is first saved, from the application's {@link IdGenerator}. Put
- * it beside {@code @Id}, in place of {@code @GeneratedValue}, or on a field of an {@code @EmbeddedId}. Works with
- * Hibernate and with Spring Data JDBC, on {@code Long}, {@code long} and {@code String}.
+ * it beside {@code @Id}, in place of {@code @GeneratedValue}, or on a part of a composite key. On a column that is no
+ * key, it fills that column on insert and never on update. Works with Hibernate, MyBatis, and Spring Data JDBC, R2DBC and
+ * MongoDB, on {@code Long}, {@code long} and {@code String}.
  *
  * <pre>
  * &#64;Id &#64;SnowflakeId Long id;
@@ -36,4 +37,10 @@ public @interface SnowflakeId {
      * column would see duplicates.
      */
     IdFormat format() default IdFormat.DECIMAL;
+
+    /**
+     * {@return the name of a generator under {@code snowflake.generators}, or of an {@link IdGenerator} bean} If it is
+     * empty, the default generator is used. Two generators can issue equal IDs, so one column takes one generator.
+     */
+    String generator() default "";
 }

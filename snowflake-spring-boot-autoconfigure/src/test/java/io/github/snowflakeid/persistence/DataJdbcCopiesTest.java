@@ -3,6 +3,7 @@ package io.github.snowflakeid.persistence;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.persistence.internal.DataJdbcKeyCallback;
+import io.github.snowflakeid.persistence.internal.KeySources;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -103,7 +104,7 @@ class DataJdbcCopiesTest {
     private static <T> T withKeys(T aggregate) {
         JdbcMappingContext mapping = new JdbcMappingContext();
         mapping.getPersistentEntity(aggregate.getClass());
-        return (T) new DataJdbcKeyCallback(new AtomicLong()::incrementAndGet, () -> List.of(mapping))
+        return (T) new DataJdbcKeyCallback(KeySources.only(new AtomicLong()::incrementAndGet), () -> List.of(mapping))
                 .onBeforeConvert(aggregate);
     }
 }

@@ -1,7 +1,7 @@
 package io.github.snowflakeid.autoconfigure.keys;
 
 import io.github.snowflakeid.persistence.internal.DataJdbcKeyCallback;
-import org.springframework.beans.factory.BeanFactory;
+import io.github.snowflakeid.persistence.internal.KeySources;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
@@ -14,8 +14,7 @@ import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
 class DataJdbcConfiguration {
 
     @Bean
-    DataJdbcKeyCallback snowflakeDataJdbcKeys(BeanFactory beans, ObjectProvider<JdbcMappingContext> contexts) {
-        return new DataJdbcKeyCallback(
-                new LazyIdGenerator(beans), () -> contexts.orderedStream().toList());
+    DataJdbcKeyCallback snowflakeDataJdbcKeys(KeySources sources, ObjectProvider<JdbcMappingContext> contexts) {
+        return new DataJdbcKeyCallback(sources, () -> contexts.orderedStream().toList());
     }
 }

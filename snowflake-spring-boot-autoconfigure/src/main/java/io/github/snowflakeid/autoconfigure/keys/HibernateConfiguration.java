@@ -1,6 +1,7 @@
 package io.github.snowflakeid.autoconfigure.keys;
 
 import io.github.snowflakeid.persistence.internal.HibernateKeyGenerator;
+import io.github.snowflakeid.persistence.internal.KeySources;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -19,7 +20,8 @@ class HibernateConfiguration {
             @Override
             public Object postProcessBeforeInitialization(Object bean, String name) {
                 if (bean instanceof AbstractEntityManagerFactoryBean factory) {
-                    factory.getJpaPropertyMap().putIfAbsent(HibernateKeyGenerator.SETTING, new LazyIdGenerator(beans));
+                    factory.getJpaPropertyMap()
+                            .putIfAbsent(HibernateKeyGenerator.SETTING, beans.getBean(KeySources.class));
                 }
                 return bean;
             }

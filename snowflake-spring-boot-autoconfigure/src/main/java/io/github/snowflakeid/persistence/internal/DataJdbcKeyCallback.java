@@ -1,6 +1,5 @@
 package io.github.snowflakeid.persistence.internal;
 
-import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import java.util.Collection;
 import java.util.HashSet;
@@ -22,12 +21,12 @@ import org.springframework.util.function.SingletonSupplier;
 /** Spring Data JDBC's side of {@link SnowflakeId}: sets the unset keys of an aggregate, copying what is immutable. */
 public final class DataJdbcKeyCallback implements BeforeConvertCallback<Object>, SmartInitializingSingleton {
 
-    private final IdGenerator generator;
+    private final KeySources sources;
     private final SingletonSupplier<List<? extends RelationalMappingContext>> contexts;
 
     /** The mapping contexts are looked up late, because they need the database. */
-    public DataJdbcKeyCallback(IdGenerator generator, Supplier<List<? extends RelationalMappingContext>> contexts) {
-        this.generator = generator;
+    public DataJdbcKeyCallback(KeySources sources, Supplier<List<? extends RelationalMappingContext>> contexts) {
+        this.sources = sources;
         this.contexts = SingletonSupplier.of(contexts);
     }
 
@@ -63,7 +62,7 @@ public final class DataJdbcKeyCallback implements BeforeConvertCallback<Object>,
                     ? entity.getPropertyAccessor(result).getProperty(property)
                     : null;
             if (key != null && KeyType.isUnset(value)) {
-                result = set(entity, result, property, key.next(generator));
+                result = set(entity, result, property, sources.of(key).get());
             } else if (key == null && value != null) {
                 Object assigned = assignWithin(value, property, context);
                 result = assigned == value ? result : set(entity, result, property, assigned);

@@ -8,6 +8,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.util.EnumSet;
+import java.util.function.Supplier;
 import org.hibernate.engine.config.spi.ConfigurationService;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.generator.AnnotationBasedGenerator;
@@ -30,22 +31,25 @@ public final class HibernateKeyGenerator implements BeforeExecutionGenerator, An
 
     private static final long serialVersionUID = 1L;
 
-    private KeyType type = new KeyType(null);
     private boolean allowAssigned;
-    private transient @Nullable IdGenerator generator;
+    private transient @Nullable Supplier<Object> values;
 
     /** Called by Hibernate. */
     public HibernateKeyGenerator() {}
 
     @Override
     public void initialize(SnowflakeId annotation, Member member, GeneratorCreationContext context) {
-        type = KeyType.of(annotation, typeOf(member, context), HibernateKeyCheck.nameOf(member));
+        KeyType type = KeyType.of(annotation, typeOf(member, context), HibernateKeyCheck.nameOf(member));
         allowAssigned = annotation.allowAssigned();
         Object setting = context.getServiceRegistry()
                 .requireService(ConfigurationService.class)
                 .getSettings()
                 .get(SETTING);
-        generator = setting instanceof IdGenerator configured ? configured : null;
+        if (setting instanceof KeySources sources) {
+            values = sources.of(type);
+        } else if (setting instanceof IdGenerator generator) {
+            values = KeySources.only(generator).of(type);
+        }
     }
 
     /** Hibernate 7.3 and later call this one, and mean to remove the other. */
@@ -63,14 +67,14 @@ public final class HibernateKeyGenerator implements BeforeExecutionGenerator, An
             return current;
         }
         // Not checked earlier: AOT boots Hibernate at build time, with no generator.
-        if (generator == null) {
+        if (values == null) {
             throw new IdGenerationException(
                     "@SnowflakeId on " + entity.getClass().getName() + " has no IdGenerator.",
                     "Leave snowflake.enabled on. In a factory that Spring does not build, put an IdGenerator in the"
                             + " Hibernate setting " + SETTING + ".",
                     null);
         }
-        return type.next(generator);
+        return values.get();
     }
 
     @Override

@@ -4,28 +4,33 @@ import io.github.snowflakeid.IdFormat;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.persistence.SnowflakeId;
-import java.io.Serializable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** How an ID becomes the value of one annotated key; {@code format} is null for a number. */
-record KeyType(@Nullable IdFormat format) implements Serializable {
+/**
+ * How an ID becomes the value of one annotated member.
+ *
+ * @param member its class and name, for messages
+ * @param generator the generator's name, or empty for the default one
+ * @param format null for a number
+ */
+public record KeyType(
+        String member, String generator, @Nullable IdFormat format) {
 
-    /** Refuses a key that cannot hold every ID, or cannot tell them apart. */
-    static KeyType of(SnowflakeId annotation, Class<?> type, String name) {
+    /** Refuses a member that cannot hold every ID, or cannot tell them apart. */
+    public static KeyType of(SnowflakeId annotation, Class<?> type, String name) {
+        KeyType key = new KeyType(name, annotation.generator(), type == String.class ? annotation.format() : null);
         if (annotation.format() == IdFormat.BASE62) {
-            throw misuse(
-                    name, "has format BASE62, in which a case-insensitive column would see duplicates", "Use BASE32.");
+            throw key.misuse(
+                    "has format BASE62, in which a case-insensitive column would see duplicates", "Use BASE32.");
         }
-        if (type == String.class) {
-            return new KeyType(annotation.format());
+        if (type != String.class && type != Long.class && type != long.class) {
+            throw key.misuse("has the unsupported type " + type.getName(), "Make the key a Long, long or String.");
         }
-        if (type != Long.class && type != long.class) {
-            throw misuse(name, "has the unsupported type " + type.getName(), "Make the key a Long, long or String.");
+        if (type != String.class && annotation.format() != IdFormat.DECIMAL) {
+            throw key.misuse("has a format, but is a number", "Make the key a String, or remove the format.");
         }
-        if (annotation.format() != IdFormat.DECIMAL) {
-            throw misuse(name, "has a format, but is a number", "Make the key a String, or remove the format.");
-        }
-        return new KeyType(null);
+        return key;
     }
 
     static SettingException notAKey(String name) {
@@ -35,16 +40,20 @@ record KeyType(@Nullable IdFormat format) implements Serializable {
                 "Put it on the same field or getter as @Id. For any other field, call IdGenerator.nextId().");
     }
 
-    static boolean isUnset(@Nullable Object key) {
+    public static boolean isUnset(@Nullable Object key) {
         return key == null || key.equals(0L) || key.equals("");
     }
 
-    Object next(IdGenerator generator) {
-        long id = generator.nextId();
-        return format == null ? (Object) id : format.format(id);
+    public Supplier<Object> from(IdGenerator ids) {
+        IdFormat text = format;
+        return text == null ? ids::nextId : () -> text.format(ids.nextId());
     }
 
-    private static SettingException misuse(String name, String problem, String fix) {
-        return new SettingException("@SnowflakeId on " + name + " " + problem + ".", fix);
+    public SettingException misuse(String problem, String fix) {
+        return misuse(member, problem, fix);
+    }
+
+    public static SettingException misuse(String member, String problem, String fix) {
+        return new SettingException("@SnowflakeId on " + member + " " + problem + ".", fix);
     }
 }

@@ -1,0 +1,38 @@
+package io.github.snowflakeid.autoconfigure.internal;
+
+import io.github.snowflakeid.IdGenerator;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.ListableBeanFactory;
+
+/** The application's generators, by the names that annotations, meters and endpoints use. */
+public final class Generators {
+
+    /** The name of the generator that an injection with no qualifier gets. */
+    public static final String DEFAULT = "default";
+
+    /** A named generator's bean is called this and its name. */
+    public static final String BEAN_PREFIX = "snowflake.generators.";
+
+    private Generators() {}
+
+    /** The generator that an injection with no qualifier gets, or null if several compete. */
+    public static @Nullable IdGenerator unnamed(ListableBeanFactory beans) {
+        return beans.getBeanProvider(IdGenerator.class).getIfUnique();
+    }
+
+    /** The bean name of each generator. One of {@code snowflake.generators} goes by its key, any other by its bean name. */
+    public static Map<String, String> beanNames(ListableBeanFactory beans) {
+        Map<String, String> names = new TreeMap<>();
+        for (String bean : BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, IdGenerator.class)) {
+            boolean named = bean.startsWith(BEAN_PREFIX);
+            String name = named ? bean.substring(BEAN_PREFIX.length()) : bean;
+            if (named || !names.containsKey(name)) {
+                names.put(name, bean);
+            }
+        }
+        return names;
+    }
+}

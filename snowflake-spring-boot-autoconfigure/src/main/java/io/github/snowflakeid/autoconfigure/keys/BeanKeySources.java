@@ -1,0 +1,99 @@
+package io.github.snowflakeid.autoconfigure.keys;
+
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.autoconfigure.internal.Generators;
+import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.persistence.internal.KeySources;
+import io.github.snowflakeid.persistence.internal.KeyType;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.context.annotation.Configuration;
+
+/**
+ * Fills members from the application's beans. Persistence starts before the generators do, since the jdbc strategy needs
+ * the database. So each is found on first use, or else when start-up ends, which a wrong name then stops.
+ */
+@Configuration(proxyBeanMethods = false)
+class BeanKeySources implements KeySources, SmartInitializingSingleton {
+
+    private final ListableBeanFactory beans;
+    private final Queue<Late> unchecked = new ConcurrentLinkedQueue<>();
+    private volatile boolean started;
+
+    BeanKeySources(ListableBeanFactory beans) {
+        this.beans = beans;
+    }
+
+    @Override
+    public Supplier<Object> of(KeyType key) {
+        Late source = new Late(key);
+        unchecked.add(source);
+        if (started) {
+            checkAll();
+        }
+        return source;
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        started = true;
+        checkAll();
+    }
+
+    private void checkAll() {
+        for (Late source; (source = unchecked.poll()) != null; ) {
+            source.found();
+        }
+    }
+
+    private Supplier<Object> find(KeyType key) {
+        Map<String, String> names = Generators.beanNames(beans);
+        String name = key.generator();
+        String bean = names.get(name);
+        if (bean != null) {
+            return key.from(beans.getBean(bean, IdGenerator.class));
+        }
+        String known = "The generators are: " + String.join(", ", names.keySet()) + ".";
+        if (!name.isEmpty() && !name.equals(Generators.DEFAULT)) {
+            throw key.misuse(
+                    "names the unknown generator " + Messages.quote(name),
+                    known + " Name one of them, or define it under snowflake.generators.");
+        }
+        IdGenerator unnamed = Generators.unnamed(beans);
+        if (unnamed == null) {
+            throw key.misuse(
+                    "could take any of several generators",
+                    known + " Name one with generator = \"…\", or mark one bean @Primary.");
+        }
+        return key.from(unnamed);
+    }
+
+    private final class Late implements Supplier<Object> {
+
+        private final KeyType key;
+        private volatile @Nullable Supplier<Object> values;
+
+        Late(KeyType key) {
+            this.key = key;
+        }
+
+        @Override
+        public Object get() {
+            return found().get();
+        }
+
+        Supplier<Object> found() {
+            Supplier<Object> known = values;
+            if (known == null) {
+                known = find(key);
+                values = known;
+            }
+            return known;
+        }
+    }
+}
