@@ -1,22 +1,17 @@
 package io.github.snowflakeid.autoconfigure;
 
-import io.github.snowflakeid.GeneratorStatus;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
-import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.internal.Generators;
 import io.github.snowflakeid.autoconfigure.internal.KnownKey;
 import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.Stores;
 import io.github.snowflakeid.autoconfigure.internal.TypedValues;
-import io.github.snowflakeid.internal.SettingException;
-import io.github.snowflakeid.internal.host.HostClaim;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.List;
-import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.LazyInitializationExcludeFilter;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -28,14 +23,15 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.context.annotation.Role;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Provides an {@link IdGenerator} and its {@link IdLayout} from {@code snowflake.*}, unless the application has its own. */
 @AutoConfiguration(beforeName = "com.baomidou.mybatisplus.autoconfigure.IdentifierGeneratorAutoConfiguration")
 @ImportRuntimeHints(SnowflakeRuntimeHints.class)
 @Conditional(OnEnabledCondition.class)
-@EnableConfigurationProperties({SnowflakeProperties.class, StaticProperties.class})
-@Import(Integrations.class)
+@EnableConfigurationProperties({SnowflakeProperties.class, StaticProperties.class, GeneratorsProperties.class})
+@Import({Integrations.class, NamedGenerators.class})
 public final class SnowflakeAutoConfiguration {
 
     private static final String GENERATOR = "snowflakeIdGenerator";
@@ -50,6 +46,7 @@ public final class SnowflakeAutoConfiguration {
             ConfigurableListableBeanFactory beans,
             SnowflakeProperties properties) {
         NearMisses.check(environment, KnownKey.allIn(beans));
+        Generators.NAMED.requireSameNames(environment, beans, SnowflakeGenerator.class);
         this.environment = environment;
         this.beans = beans;
         this.properties = properties;
@@ -63,7 +60,20 @@ public final class SnowflakeAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean
     IdLayout snowflakeIdLayout() {
-        return properties.toLayout();
+        IdLayout configured = properties.toLayout();
+        return isOurs(GENERATOR) || isOurs(RENAMED_GENERATOR)
+                ? configured
+                : LayoutBean.ofOwnGenerator(beans).orElse(configured);
+    }
+
+    private boolean isOurs(String generator) {
+        return beans.containsBeanDefinition(generator)
+                && beans.getBeanDefinition(generator).getRole() == BeanDefinition.ROLE_SUPPORT;
+    }
+
+    @Bean
+    static SmartInitializingSingleton snowflakeLayoutCheck(ListableBeanFactory beans) {
+        return () -> LayoutBean.warnIfUntrue(beans);
     }
 
     @Bean(Stores.BEAN_NAME)
@@ -71,42 +81,25 @@ public final class SnowflakeAutoConfiguration {
         return new Stores(factories);
     }
 
+    @Bean(GeneratorFactory.BEAN_NAME)
+    GeneratorFactory snowflakeGeneratorFactory(Stores stores) {
+        return new GeneratorFactory(environment, beans, properties, stores);
+    }
+
     @Bean(GENERATOR)
+    @Role(BeanDefinition.ROLE_SUPPORT)
     @ConditionalOnMissingBean(value = IdGenerator.class, name = GENERATOR)
-    SnowflakeGenerator snowflakeIdGenerator(
-            IdLayout layout, Stores stores, ObjectProvider<SnowflakeGeneratorCustomizer> customizers) {
-        StrategyChoice choice = StrategyChoice.make(properties, stores, beans);
-        SnowflakeGenerator.Builder builder = properties.toBuilder()
-                .layout(layout)
-                .strategy(choice.strategy())
-                .logger(new BootLogger())
-                .applicationName(environment.getProperty("spring.application.name", ""));
-        setStateDirectory(builder, choice.strategy() instanceof MarkStore ? null : properties.stateDirectory());
-        customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
-        SnowflakeGenerator generator = builder.build();
-        announce(generator, choice);
-        if (!generator.layout().equals(layout)) {
-            LogFactory.getLog(SnowflakeAutoConfiguration.class)
-                    .warn(
-                            "A customizer or a datacenter ID changed the generator's layout, so the IdLayout bean misreads its IDs."
-                                    + " Define an IdLayout bean with this layout: " + generator.layout());
-        }
-        if (choice.name().equals(StrategyChoice.STATIC)) {
-            CollisionWarnings.warnIfRandom(generator.layout(), environment);
-        } else if (properties.strategy() == null && choice.name().equals(StrategyChoice.HOSTNAME)) {
-            CollisionWarnings.warnOfDefault(
-                    properties, generator.layout(), environment, StrategyChoice.hostname(properties), HostClaim.FOLDER);
-        }
-        return generator;
+    SnowflakeGenerator snowflakeIdGenerator(IdLayout layout, GeneratorFactory factory) {
+        return factory.unnamed(layout);
     }
 
     /** Many applications have a class of their own called {@code SnowflakeIdGenerator}, whose bean takes our name. */
     @Bean(RENAMED_GENERATOR)
+    @Role(BeanDefinition.ROLE_SUPPORT)
     @ConditionalOnBean(name = GENERATOR)
     @ConditionalOnMissingBean(IdGenerator.class)
-    SnowflakeGenerator renamedSnowflakeIdGenerator(
-            IdLayout layout, Stores stores, ObjectProvider<SnowflakeGeneratorCustomizer> customizers) {
-        return snowflakeIdGenerator(layout, stores, customizers);
+    SnowflakeGenerator renamedSnowflakeIdGenerator(IdLayout layout, GeneratorFactory factory) {
+        return factory.unnamed(layout);
     }
 
     @Bean
@@ -125,26 +118,5 @@ public final class SnowflakeAutoConfiguration {
         return (name, definition, type) -> name.equals(RENAMED_GENERATOR)
                 || (name.equals(GENERATOR) && IdGenerator.class.isAssignableFrom(type))
                 || type == CloseLast.class;
-    }
-
-    private static void setStateDirectory(SnowflakeGenerator.Builder builder, @Nullable String directory) {
-        if (directory == null) {
-            builder.defaultStateDirectory();
-            return;
-        }
-        try {
-            builder.stateDirectory(Path.of(TypedValues.resolved("state-directory", directory)));
-        } catch (InvalidPathException e) {
-            throw new SettingException("state-directory", e.getInput(), "not a path.", "Give a directory's path.");
-        }
-    }
-
-    private static void announce(SnowflakeGenerator generator, StrategyChoice choice) {
-        GeneratorStatus status = generator.status();
-        IdLayout layout = generator.layout();
-        LogFactory.getLog(SnowflakeAutoConfiguration.class)
-                .info("Snowflake IDs: strategy " + choice.name()
-                        + (layout.datacenterBits() > 0 ? ", datacenter " + status.datacenterId() : "") + ", worker ID "
-                        + status.workerId().orElse(-1) + "; layout: " + layout + "; runs out " + layout.exhaustedAt());
     }
 }

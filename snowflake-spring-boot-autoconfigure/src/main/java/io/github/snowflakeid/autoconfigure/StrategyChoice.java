@@ -16,7 +16,11 @@ record StrategyChoice(String name, WorkerIdStrategy strategy) {
     static final String STATIC = "static";
     static final String HOSTNAME = "hostname";
 
-    static StrategyChoice make(SnowflakeProperties properties, Stores stores, ConfigurableListableBeanFactory beans) {
+    static StrategyChoice make(
+            SnowflakeProperties properties,
+            @Nullable Integer ownWorkerId,
+            Stores stores,
+            ConfigurableListableBeanFactory beans) {
         String typed = properties.strategy();
         if (typed == null) {
             WorkerIdStrategy own = beans.getBeanProvider(WorkerIdStrategy.class).getIfAvailable();
@@ -24,12 +28,13 @@ record StrategyChoice(String name, WorkerIdStrategy strategy) {
                 return new StrategyChoice("custom", Stores.keepOpen(beans, WorkerIdStrategy.class, own));
             }
         }
-        String name =
-                typed == null ? implied(workerId(beans), stores) : stores.choose("strategy", typed, STATIC, HOSTNAME);
+        String name = typed == null
+                ? implied(workerId(ownWorkerId, beans), stores)
+                : stores.choose("strategy", typed, STATIC, HOSTNAME);
         return new StrategyChoice(
                 name,
                 switch (name) {
-                    case STATIC -> fixed(workerId(beans));
+                    case STATIC -> fixed(workerId(ownWorkerId, beans));
                     case HOSTNAME ->
                         typed == null
                                 ? WorkerIdStrategy.automatic(hostname(properties))
@@ -38,8 +43,8 @@ record StrategyChoice(String name, WorkerIdStrategy strategy) {
                 });
     }
 
-    private static @Nullable Integer workerId(BeanFactory beans) {
-        return beans.getBean(StaticProperties.class).workerId();
+    private static @Nullable Integer workerId(@Nullable Integer own, BeanFactory beans) {
+        return own != null ? own : beans.getBean(StaticProperties.class).workerId();
     }
 
     private static String implied(@Nullable Integer workerId, Stores stores) {

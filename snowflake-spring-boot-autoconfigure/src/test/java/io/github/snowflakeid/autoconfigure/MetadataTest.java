@@ -31,6 +31,8 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 class MetadataTest {
 
+    private static final List<String> MAPS = List.of("snowflake.generators");
+
     private final JsonNode metadata = Machine.unchecked(
             () -> new ObjectMapper().readTree(new File("target/classes/META-INF/spring-configuration-metadata.json")));
 
@@ -52,7 +54,9 @@ class MetadataTest {
 
         ApplicationContextRunner runner = runner();
         int distinct = 1;
-        for (String key : defaults().keySet()) {
+        for (String key : defaults().keySet().stream()
+                .filter(name -> !MAPS.contains(name))
+                .toList()) {
             String value = switch (key.substring("snowflake.".length())) {
                 case "enabled", "reclaim.when-empty" -> "true";
                 case "random-sequence-start" -> "false";
@@ -90,8 +94,8 @@ class MetadataTest {
     @Test
     void nearMissesKnowEveryProperty() {
         runner().run(context -> assertThat(KnownKey.allIn(context))
-                .map(key -> "snowflake." + key.name())
-                .containsExactlyInAnyOrderElementsOf(defaults().keySet()));
+                .map(key -> "snowflake." + key.name().replaceFirst("\\.\\*.*", ""))
+                .hasSameElementsAs(defaults().keySet()));
     }
 
     @Test

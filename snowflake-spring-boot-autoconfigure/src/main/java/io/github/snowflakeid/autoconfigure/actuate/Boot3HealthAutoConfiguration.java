@@ -1,9 +1,8 @@
 package io.github.snowflakeid.autoconfigure.actuate;
 
-import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
-import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator;
 import org.springframework.boot.actuate.health.Health;
 import org.springframework.boot.actuate.health.HealthIndicator;
@@ -22,12 +21,9 @@ class Boot3HealthAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean(name = "snowflakeHealthIndicator")
     @ConditionalOnEnabledHealthIndicator("snowflake")
-    HealthIndicator snowflakeHealthIndicator(ObjectProvider<IdGenerator> generators) {
-        return () -> Monitored.among(generators)
-                .map(SnowflakeGenerator::status)
-                .map(status -> (status.refusal().isEmpty() ? Health.up() : Health.down())
-                        .withDetails(Monitored.describe(status)))
-                .orElseGet(Health::unknown)
-                .build();
+    HealthIndicator snowflakeHealthIndicator(ListableBeanFactory beans) {
+        return () -> new Monitored(beans)
+                .health((code, details) ->
+                        Health.status(code).withDetails(details).build());
     }
 }

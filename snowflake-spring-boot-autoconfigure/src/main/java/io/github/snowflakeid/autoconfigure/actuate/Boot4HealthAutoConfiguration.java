@@ -1,9 +1,8 @@
 package io.github.snowflakeid.autoconfigure.actuate;
 
-import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
-import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -23,12 +22,9 @@ class Boot4HealthAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean(name = "snowflakeHealthIndicator")
     @ConditionalOnEnabledHealthIndicator("snowflake")
-    HealthIndicator snowflakeHealthIndicator(ObjectProvider<IdGenerator> generators) {
-        return () -> Monitored.among(generators)
-                .map(SnowflakeGenerator::status)
-                .map(status -> (status.refusal().isEmpty() ? Health.up() : Health.down())
-                        .withDetails(Monitored.describe(status)))
-                .orElseGet(Health::unknown)
-                .build();
+    HealthIndicator snowflakeHealthIndicator(ListableBeanFactory beans) {
+        return () -> new Monitored(beans)
+                .health((code, details) ->
+                        Health.status(code).withDetails(details).build());
     }
 }

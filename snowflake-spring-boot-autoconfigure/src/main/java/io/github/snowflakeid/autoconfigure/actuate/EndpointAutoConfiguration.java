@@ -1,9 +1,8 @@
 package io.github.snowflakeid.autoconfigure.actuate;
 
-import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
-import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -19,13 +18,13 @@ class EndpointAutoConfiguration {
 
     @Bean
     @ConditionalOnAvailableEndpoint
-    SnowflakeEndpoint snowflakeActuatorEndpoint(ObjectProvider<IdGenerator> generators) {
-        return new SnowflakeEndpoint(generators);
+    SnowflakeEndpoint snowflakeActuatorEndpoint(ListableBeanFactory beans) {
+        return new SnowflakeEndpoint(new Monitored(beans));
     }
 
     @Bean
     @ConditionalOnAvailableEndpoint
-    WorkersEndpoint snowflakeWorkersEndpoint(ObjectProvider<IdGenerator> generators) {
-        return new WorkersEndpoint(generators);
+    WorkersEndpoint snowflakeWorkersEndpoint(ListableBeanFactory beans) {
+        return new WorkersEndpoint(new Monitored(beans));
     }
 }

@@ -1,7 +1,6 @@
 package io.github.snowflakeid.autoconfigure.actuate;
 
 import io.github.snowflakeid.GeneratorStatus;
-import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -12,7 +11,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -25,12 +24,13 @@ import org.springframework.context.annotation.Bean;
 class MetricsAutoConfiguration {
 
     @Bean
-    MeterBinder snowflakeMeters(ObjectProvider<IdGenerator> generators) {
-        return registry ->
-                Monitored.among(generators).ifPresent(generator -> new Meters(registry, generator).register());
+    MeterBinder snowflakeMeters(ListableBeanFactory beans) {
+        return registry -> new Monitored(beans)
+                .generators()
+                .forEach((name, generator) -> new Meters(registry, name, generator).register());
     }
 
-    private record Meters(MeterRegistry registry, SnowflakeGenerator generator) {
+    private record Meters(MeterRegistry registry, String tag, SnowflakeGenerator generator) {
 
         void register() {
             count("ids.issued", "IDs issued", GeneratorStatus::issued);
@@ -49,6 +49,7 @@ class MetricsAutoConfiguration {
         private void count(String name, String description, ToDoubleFunction<GeneratorStatus> value, String... tags) {
             FunctionCounter.builder("snowflake." + name, generator, ids -> value.applyAsDouble(ids.status()))
                     .description(description)
+                    .tag("generator", tag)
                     .tags(tags)
                     .register(registry);
         }
@@ -57,6 +58,7 @@ class MetricsAutoConfiguration {
             TimeGauge.builder("snowflake." + name, generator, TimeUnit.MILLISECONDS, ids ->
                             (double) value.apply(ids.status()).toMillis())
                     .description(description)
+                    .tag("generator", tag)
                     .register(registry);
         }
     }

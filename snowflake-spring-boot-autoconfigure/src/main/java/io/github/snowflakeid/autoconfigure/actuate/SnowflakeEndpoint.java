@@ -2,14 +2,13 @@ package io.github.snowflakeid.autoconfigure.actuate;
 
 import io.github.snowflakeid.GeneratorStatus;
 import io.github.snowflakeid.IdFormat;
-import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.IdParts;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.internal.Generators;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
@@ -19,23 +18,28 @@ import org.springframework.boot.actuate.endpoint.annotation.Selector;
 @Endpoint(id = "snowflake")
 class SnowflakeEndpoint {
 
-    private final ObjectProvider<IdGenerator> generators;
+    private final Monitored monitored;
 
-    SnowflakeEndpoint(ObjectProvider<IdGenerator> generators) {
-        this.generators = generators;
+    SnowflakeEndpoint(Monitored monitored) {
+        this.monitored = monitored;
     }
 
     @ReadOperation
     public @Nullable Map<String, Object> state() {
-        return Monitored.among(generators).map(SnowflakeEndpoint::state).orElse(null);
+        Map<String, Object> state = Monitored.report(monitored.generators(), SnowflakeEndpoint::state);
+        return state.isEmpty() ? null : state;
     }
 
     @ReadOperation
     public @Nullable Map<String, Object> decode(@Selector String id) {
+        return decodeOf(Generators.DEFAULT, id);
+    }
+
+    @ReadOperation
+    public @Nullable Map<String, Object> decodeOf(@Selector String generator, @Selector String id) {
+        SnowflakeGenerator found = monitored.generators().get(generator);
         try {
-            return Monitored.among(generators)
-                    .map(generator -> decode(generator.layout(), id))
-                    .orElse(null);
+            return found == null ? null : decode(found.layout(), id);
         } catch (IllegalArgumentException e) {
             throw new InvalidEndpointRequestException(e.getMessage(), "Not a decimal ID of this layout", e);
         }

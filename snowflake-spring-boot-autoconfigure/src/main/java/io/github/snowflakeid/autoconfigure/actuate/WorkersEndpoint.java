@@ -1,32 +1,38 @@
 package io.github.snowflakeid.autoconfigure.actuate;
 
 import io.github.snowflakeid.IdGenerationException;
-import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.WorkerStatus;
+import io.github.snowflakeid.autoconfigure.internal.Generators;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
 
 /** Lists the pool: who holds which worker ID, and until when. */
 @Endpoint(id = "snowflakeworkers")
 class WorkersEndpoint {
 
-    private final ObjectProvider<IdGenerator> generators;
+    private final Monitored monitored;
 
-    WorkersEndpoint(ObjectProvider<IdGenerator> generators) {
-        this.generators = generators;
+    WorkersEndpoint(Monitored monitored) {
+        this.monitored = monitored;
     }
 
     @ReadOperation
     public @Nullable Map<String, Object> workers() {
-        return Monitored.among(generators).map(WorkersEndpoint::workers).orElse(null);
+        return workersOf(Generators.DEFAULT);
+    }
+
+    @ReadOperation
+    public @Nullable Map<String, Object> workersOf(@Selector String generator) {
+        SnowflakeGenerator found = monitored.generators().get(generator);
+        return found == null ? null : workers(found);
     }
 
     private static Map<String, Object> workers(SnowflakeGenerator generator) {

@@ -13,8 +13,7 @@ public final class Generators {
     /** The name of the generator that an injection with no qualifier gets. */
     public static final String DEFAULT = "default";
 
-    /** A named generator's bean is called this and its name. */
-    public static final String BEAN_PREFIX = "snowflake.generators.";
+    public static final NamedBeans NAMED = new NamedBeans("generators");
 
     private Generators() {}
 
@@ -25,10 +24,11 @@ public final class Generators {
 
     /** The bean name of each generator. One of {@code snowflake.generators} goes by its key, any other by its bean name. */
     public static Map<String, String> beanNames(ListableBeanFactory beans) {
+        String prefix = NAMED.beanName("");
         Map<String, String> names = new TreeMap<>();
         for (String bean : BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, IdGenerator.class)) {
-            boolean named = bean.startsWith(BEAN_PREFIX);
-            String name = named ? bean.substring(BEAN_PREFIX.length()) : bean;
+            boolean named = bean.startsWith(prefix);
+            String name = named ? bean.substring(prefix.length()) : bean;
             if (named || !names.containsKey(name)) {
                 names.put(name, bean);
             }

@@ -53,7 +53,7 @@ public record KnownKey(
                         type == List.class,
                         setting != null && setting.secret(),
                         map || group.contains("*") || (setting != null && setting.commonWord()),
-                        setting == null ? List.of() : List.of(setting.mistakenAs())));
+                        setting == null || group.contains("*") ? List.of() : List.of(setting.mistakenAs())));
             }
         }
     }

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.github.snowflakeid.ClockMovedBackwardsException;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.SnowflakeGeneratorCustomizer;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Database;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -196,6 +198,57 @@ class ActuatorTest {
                                     .count()
                             == 1);
                 });
+    }
+
+    @Test
+    void aNamedGeneratorIsMonitoredToo() {
+        runner.withPropertyValues(
+                        "management.endpoints.web.exposure.include=*",
+                        "snowflake.generators.short.layout.preset=javascript",
+                        "snowflake.generators.short.clock.max-rollback=1")
+                .run(context -> {
+                    long id = context.getBean("snowflake.generators.short", IdGenerator.class)
+                            .nextIds(3)[0];
+                    SnowflakeEndpoint endpoint = context.getBean(SnowflakeEndpoint.class);
+
+                    assertThat(issuedByGenerator(context)).isEqualTo(Map.of("default", 0.0, "short", 3.0));
+                    assertThat(endpoint.decodeOf("short", "" + id))
+                            .containsEntry("timestamp", clock.instant().toString());
+                    assertThat(endpoint.decodeOf("other", "" + id)).isNull();
+                    assertThat(endpoint.state().get("generators").toString()).containsPattern("short=.*issued=3");
+                    assertThat(context.getBean(WorkersEndpoint.class).workersOf("short"))
+                            .containsEntry("store", "none");
+
+                    assertThat(health(context).getStatus()).isEqualTo(Status.UP);
+                    clock.move(-5_000);
+                    assertThat(health(context).getStatus()).isEqualTo(Status.DOWN);
+                    assertThat(health(context).getDetails()).doesNotContainKey("refusal");
+                    assertThat(health(context).getDetails().get("generators").toString())
+                            .contains("refusal");
+                });
+    }
+
+    @Test
+    void twoGeneratorBeansOfWhichNeitherIsPrimaryAreBothMonitored() {
+        runner.withBean(
+                        "a",
+                        SnowflakeGenerator.class,
+                        SnowflakeGenerator.builder().workerId(1)::build)
+                .withBean(
+                        "b",
+                        SnowflakeGenerator.class,
+                        SnowflakeGenerator.builder().workerId(2)::build)
+                .run(context -> {
+                    context.getBean("b", IdGenerator.class).nextId();
+
+                    assertThat(issuedByGenerator(context)).isEqualTo(Map.of("a", 0.0, "b", 1.0));
+                    assertThat(health(context).getStatus()).isEqualTo(Status.UP);
+                });
+    }
+
+    private static Map<String, Double> issuedByGenerator(BeanFactory context) {
+        return meters(context).get("snowflake.ids.issued").functionCounters().stream()
+                .collect(Collectors.toMap(meter -> meter.getId().getTag("generator"), meter -> meter.count()));
     }
 
     @Test

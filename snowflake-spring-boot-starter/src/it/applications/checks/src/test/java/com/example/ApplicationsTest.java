@@ -1,11 +1,11 @@
 package com.example;
 
-import io.github.snowflakeid.testing.KubernetesServer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.github.snowflakeid.testing.Etcd;
 import io.github.snowflakeid.testing.FatJar;
+import io.github.snowflakeid.testing.KubernetesServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,20 +42,31 @@ class ApplicationsTest {
         assertThat(FatJar.run("jpa", 0, options))
                 .containsSubsequence("AOT-processed", "strategy " + strategy)
                 .containsPattern("health/snowflake 200 \\S*\"UP\"")
-                .containsPattern("issued 200 .*\"value\":1.0")
+                .containsPattern("generator:default 200 .*\"value\":1.0")
+                .containsPattern("generator:short 200 .*\"value\":1.0")
+                .containsPattern("snowflake/short/[0-9]{1,16} 200 .*\"sequence\"")
+                .contains("worker bits 10 and 6, generators apart: true")
                 .containsPattern("(?m)^snowflake 200 ")
                 .containsPattern("snowflake/[0-9]+ 200 .*\"sequence\"")
                 .contains("snowflake/x 400");
     }
 
     @Test
-    void withNoSettingsNoClassOfTheEtcdStrategyIsLoaded(@TempDir Path directory) throws IOException {
+    void aGeneratorThatWasNotThereAheadOfTimeStopsStartUp() {
+        assertThat(FatJar.run("jpa", 1, "-Dspring.aot.enabled=true", "-Dsnowflake.generators.late.worker-id=1"))
+                .contains("names [late, short], but the application was processed with [short]");
+    }
+
+    @Test
+    void withNoSettingsNoClassOfAStoreOrAnAdapterIsLoaded(@TempDir Path directory) throws IOException {
         Path log = directory.resolve("classes.log");
 
         assertThat(FatJar.run("minimal", 0, "-Xlog:class+load:file=" + log))
                 .containsSubsequence("strategy hostname", "issued IdParts");
         assertThat(Files.readAllLines(log))
                 .isNotEmpty()
+                .noneMatch(line -> line.matches(
+                        ".* io\\.github\\.snowflakeid\\.\\S*(Hibernate|DataJdbc|R2dbc|Mybatis|MongoKey)\\w* .*"))
                 .filteredOn(line -> line.matches(".* io\\.(etcd|grpc|netty|vertx)\\..*") && !isProbedByBoot3(line))
                 .isEmpty();
     }
@@ -78,7 +89,8 @@ class ApplicationsTest {
     @Test
     void theLeanFormIsEnoughForKubernetes() {
         try (KubernetesServer server = new KubernetesServer()) {
-            String[] options = Stream.of(server.springProperties()).map("-D"::concat).toArray(String[]::new);
+            String[] options =
+                    Stream.of(server.springProperties()).map("-D"::concat).toArray(String[]::new);
 
             assertThat(FatJar.run("lean", 0, options)).containsSubsequence("strategy kubernetes", "issued IdParts");
         }

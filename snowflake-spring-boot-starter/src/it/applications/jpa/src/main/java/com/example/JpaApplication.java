@@ -1,14 +1,19 @@
 package com.example;
 
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.IdLayout;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.CommandLineRunner;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
 
 /** Saves an entity, prints what its own Actuator says, and exits. */
 @SpringBootApplication
@@ -16,14 +21,17 @@ class JpaApplication {
 
     public static void main(String[] args) throws Exception {
         try (ConfigurableApplicationContext context = SpringApplication.run(JpaApplication.class, args)) {
-            long id = context.getBean(Notes.class).save(new Note()).id;
+            Note note = context.getBean(Notes.class).save(new Note());
+            long id = note.id;
             String actuator =
                     "http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port") + "/actuator/";
             for (String path : List.of(
                     "health/snowflake",
-                    "metrics/snowflake.ids.issued",
+                    "metrics/snowflake.ids.issued?tag=generator:default",
                     "snowflake",
                     "snowflake/" + id,
+                    "snowflake/short/" + note.reference,
+                    "metrics/snowflake.ids.issued?tag=generator:short",
                     "snowflake/x")) {
                 HttpRequest request = HttpRequest.newBuilder(URI.create(actuator + path))
                         .timeout(Duration.ofSeconds(30))
@@ -33,5 +41,15 @@ class JpaApplication {
                 System.out.println(path + " " + response.statusCode() + " " + response.body());
             }
         }
+    }
+
+    @Bean
+    CommandLineRunner layouts(
+            IdLayout unnamed,
+            @Qualifier("short") IdLayout named,
+            IdGenerator ids,
+            @Qualifier("short") IdGenerator shortIds) {
+        return args -> System.out.println("worker bits " + unnamed.workerBits() + " and " + named.workerBits()
+                + ", generators apart: " + !ids.equals(shortIds));
     }
 }

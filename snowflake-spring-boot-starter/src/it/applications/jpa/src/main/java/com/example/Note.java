@@ -10,4 +10,7 @@ class Note {
     @Id
     @SnowflakeId
     Long id;
+
+    @SnowflakeId(generator = "short")
+    Long reference;
 }

@@ -1,0 +1,121 @@
+package io.github.snowflakeid.autoconfigure;
+
+import io.github.snowflakeid.GeneratorStatus;
+import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.internal.Generators;
+import io.github.snowflakeid.autoconfigure.internal.Stores;
+import io.github.snowflakeid.autoconfigure.internal.TypedValues;
+import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.host.HostClaim;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/** Builds the default generator and the named ones from their settings, and says in the log what each became. */
+final class GeneratorFactory {
+
+    static final String BEAN_NAME = "snowflakeGeneratorFactory";
+
+    private final ConfigurableEnvironment environment;
+    private final ConfigurableListableBeanFactory beans;
+    private final SnowflakeProperties shared;
+    private final Stores stores;
+
+    GeneratorFactory(
+            ConfigurableEnvironment environment,
+            ConfigurableListableBeanFactory beans,
+            SnowflakeProperties shared,
+            Stores stores) {
+        this.environment = environment;
+        this.beans = beans;
+        this.shared = shared;
+        this.stores = stores;
+    }
+
+    SnowflakeGenerator unnamed(IdLayout layout) {
+        return build("Snowflake IDs", shared, null, layout, builder -> {});
+    }
+
+    /** A customizer sets such things as the clock of every generator, but cannot give a named one another's marks. */
+    SnowflakeGenerator named(String name) {
+        try {
+            GeneratorsProperties.Generator own =
+                    beans.getBean(GeneratorsProperties.class).get(name);
+            SnowflakeProperties settings = own.over(shared, name);
+            IdLayout layout = settings.toLayout();
+            return build(
+                    "Snowflake IDs of generator " + name,
+                    settings,
+                    own.workerId(),
+                    layout,
+                    builder -> builder.layout(layout).namespace(settings.namespace()));
+        } catch (SettingException e) {
+            throw Generators.NAMED.about(name, e);
+        }
+    }
+
+    IdLayout layout(String name) {
+        try {
+            return beans.getBean(GeneratorsProperties.class)
+                    .get(name)
+                    .over(shared, name)
+                    .toLayout();
+        } catch (SettingException e) {
+            throw Generators.NAMED.about(name, e);
+        }
+    }
+
+    private SnowflakeGenerator build(
+            String title,
+            SnowflakeProperties settings,
+            @Nullable Integer ownWorkerId,
+            IdLayout layout,
+            SnowflakeGeneratorCustomizer last) {
+        StrategyChoice choice = StrategyChoice.make(settings, ownWorkerId, stores, beans);
+        SnowflakeGenerator.Builder builder = settings.toBuilder()
+                .layout(layout)
+                .strategy(choice.strategy())
+                .logger(new BootLogger())
+                .applicationName(environment.getProperty("spring.application.name", ""));
+        setStateDirectory(builder, choice.strategy() instanceof MarkStore ? null : settings.stateDirectory());
+        beans.getBeanProvider(SnowflakeGeneratorCustomizer.class)
+                .orderedStream()
+                .forEach(customizer -> customizer.customize(builder));
+        last.customize(builder);
+        SnowflakeGenerator generator = builder.build();
+        announce(title, generator, choice);
+        if (choice.name().equals(StrategyChoice.STATIC) && ownWorkerId == null) {
+            CollisionWarnings.warnIfRandom(generator.layout(), environment);
+        } else if (settings.strategy() == null && choice.name().equals(StrategyChoice.HOSTNAME)) {
+            CollisionWarnings.warnOfDefault(
+                    settings, generator.layout(), environment, StrategyChoice.hostname(settings), HostClaim.FOLDER);
+        }
+        return generator;
+    }
+
+    private static void setStateDirectory(SnowflakeGenerator.Builder builder, @Nullable String directory) {
+        if (directory == null) {
+            builder.defaultStateDirectory();
+            return;
+        }
+        try {
+            builder.stateDirectory(Path.of(TypedValues.resolved("state-directory", directory)));
+        } catch (InvalidPathException e) {
+            throw new SettingException("state-directory", e.getInput(), "not a path.", "Give a directory's path.");
+        }
+    }
+
+    private static void announce(String title, SnowflakeGenerator generator, StrategyChoice choice) {
+        GeneratorStatus status = generator.status();
+        IdLayout layout = generator.layout();
+        LogFactory.getLog(SnowflakeAutoConfiguration.class)
+                .info(title + ": strategy " + choice.name()
+                        + (layout.datacenterBits() > 0 ? ", datacenter " + status.datacenterId() : "") + ", worker ID "
+                        + status.workerId().orElse(-1) + "; layout: " + layout + "; runs out " + layout.exhaustedAt());
+    }
+}

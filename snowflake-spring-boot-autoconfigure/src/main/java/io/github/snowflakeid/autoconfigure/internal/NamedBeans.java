@@ -1,0 +1,90 @@
+package io.github.snowflakeid.autoconfigure.internal;
+
+import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.internal.SettingException;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.support.AutowireCandidateQualifier;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
+import org.springframework.core.env.Environment;
+
+/**
+ * The beans of the entries under one key, such as {@code snowflake.generators}. Each is injected by its entry's name as
+ * a qualifier.
+ *
+ * @param group the part of the key after {@code snowflake.}
+ */
+public record NamedBeans(String group) {
+
+    public Set<String> names(Environment environment) {
+        ConfigurationPropertyName parent = ConfigurationPropertyName.of(key());
+        Set<String> names = new TreeSet<>();
+        for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
+            if (source instanceof IterableConfigurationPropertySource listed) {
+                listed.stream()
+                        .filter(parent::isAncestorOf)
+                        .forEach(key -> names.add(key.getElement(2, ConfigurationPropertyName.Form.ORIGINAL)));
+            }
+        }
+        for (String name : names) {
+            if (!name.matches("[A-Za-z][A-Za-z0-9_-]{0,31}") || name.equalsIgnoreCase(Generators.DEFAULT)) {
+                throw new SettingException(
+                        Messages.quote(name) + " is not a valid name under " + key() + ".",
+                        "Use up to 32 letters, digits, '_' and '-', starting with a letter, and not 'default'.");
+            }
+        }
+        return names;
+    }
+
+    public String beanName(String name) {
+        return key() + "." + name;
+    }
+
+    /** Defines a bean that the factory bean's method makes from the entry's name. It is never lazy. */
+    public static RootBeanDefinition definition(String name, Class<?> type, String factoryBean, String method) {
+        RootBeanDefinition bean = new RootBeanDefinition();
+        bean.setTargetType(type);
+        bean.setFactoryBeanName(factoryBean);
+        bean.setUniqueFactoryMethodName(method);
+        bean.getConstructorArgumentValues().addIndexedArgumentValue(0, name);
+        bean.addQualifier(new AutowireCandidateQualifier(Qualifier.class, name));
+        bean.setDependsOn(factoryBean);
+        bean.setLazyInit(false);
+        return bean;
+    }
+
+    /** Ahead-of-time processing fixes the beans, and settings that name other entries must not be ignored. */
+    public void requireSameNames(Environment environment, ListableBeanFactory beans, Class<?> type) {
+        Set<String> defined = Stream.of(beans.getBeanNamesForType(type, false, false))
+                .filter(bean -> bean.startsWith(beanName("")))
+                .map(bean -> bean.substring(beanName("").length()))
+                .collect(Collectors.toCollection(TreeSet::new));
+        if (!names(environment).containsAll(defined)
+                || !names(environment).stream().map(this::beanName).allMatch(beans::containsBean)) {
+            throw new SettingException(
+                    key() + " names " + names(environment) + ", but the application was processed with " + defined
+                            + ".",
+                    "Give the same names when it is built ahead of time and when it runs. Their settings may differ.");
+        }
+    }
+
+    /** Makes an error say which entry it is about. */
+    public SettingException about(String name, SettingException e) {
+        return new SettingException(
+                        beanName(name) + " cannot start. " + e.problem(),
+                        e.fix() + " Its own settings are under " + beanName(name) + ".")
+                .because(e);
+    }
+
+    private String key() {
+        return KnownKey.PREFIX + group;
+    }
+}
