@@ -13,7 +13,6 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.springframework.data.annotation.Id;
-import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
 
 /** Giving a key to an aggregate that is partly immutable must lose none of its data. */
 class DataJdbcCopiesTest {
@@ -102,9 +101,7 @@ class DataJdbcCopiesTest {
 
     @SuppressWarnings("unchecked")
     private static <T> T withKeys(T aggregate) {
-        JdbcMappingContext mapping = new JdbcMappingContext();
-        mapping.getPersistentEntity(aggregate.getClass());
-        return (T) new DataJdbcKeyCallback(KeySources.only(new AtomicLong()::incrementAndGet), () -> List.of(mapping))
-                .onBeforeConvert(aggregate);
+        return (T)
+                new DataJdbcKeyCallback(KeySources.only(new AtomicLong()::incrementAndGet)).onBeforeConvert(aggregate);
     }
 }

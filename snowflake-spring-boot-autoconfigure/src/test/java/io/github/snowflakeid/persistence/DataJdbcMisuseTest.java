@@ -10,17 +10,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
 
-/** Saving is tested in the consumer matrix, by an application with no Hibernate. */
 class DataJdbcMisuseTest {
 
-    record NotAKey(@Id Long id, @SnowflakeId Long reference) {}
+    record UnknownGenerator(
+            @Id @SnowflakeId(generator = "absent") Long id) {}
 
     record IntegerKey(@Id @SnowflakeId Integer id) {}
 
-    record InAChild(@Id Long id, List<NotAKey> children) {}
+    record InAChild(@Id Long id, List<IntegerKey> children) {}
 
     @ParameterizedTest
-    @ValueSource(classes = {NotAKey.class, IntegerKey.class, InAChild.class})
+    @ValueSource(classes = {UnknownGenerator.class, IntegerKey.class, InAChild.class})
     void misuseStopsStartUp(Class<?> entity, @TempDir Path directory) {
         JdbcMappingContext mapping = new JdbcMappingContext();
         mapping.setInitialEntitySet(Set.of(entity));

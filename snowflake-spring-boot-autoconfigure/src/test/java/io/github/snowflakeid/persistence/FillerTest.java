@@ -64,7 +64,8 @@ class FillerTest {
                 .containsExactly(1L, 2L);
     }
 
-    record Invoice(@Id @SnowflakeId Long number, @SnowflakeId Long id) {}
+    record Invoice(
+            @Id @SnowflakeId Long number, @SnowflakeId Long id) {}
 
     @Test
     void aMemberThatIsNoKeyIsFilledOnlyOnInsertAndOnlyIfUnset() {

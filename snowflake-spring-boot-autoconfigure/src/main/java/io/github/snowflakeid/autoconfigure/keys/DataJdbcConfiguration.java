@@ -2,11 +2,9 @@ package io.github.snowflakeid.autoconfigure.keys;
 
 import io.github.snowflakeid.persistence.internal.DataJdbcKeyCallback;
 import io.github.snowflakeid.persistence.internal.KeySources;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
 
 /** Fills in keys for Spring Data JDBC. */
 @Configuration(proxyBeanMethods = false)
@@ -14,7 +12,7 @@ import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
 class DataJdbcConfiguration {
 
     @Bean
-    DataJdbcKeyCallback snowflakeDataJdbcKeys(KeySources sources, ObjectProvider<JdbcMappingContext> contexts) {
-        return new DataJdbcKeyCallback(sources, () -> contexts.orderedStream().toList());
+    DataJdbcKeyCallback snowflakeDataJdbcKeys(KeySources sources) {
+        return new DataJdbcKeyCallback(sources);
     }
 }

@@ -37,7 +37,8 @@ final class Copies {
 
     private static Object ofRecord(Object original, Map<Attribute, Object> changes) {
         RecordComponent[] components = original.getClass().getRecordComponents();
-        Class<?>[] types = Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
+        Class<?>[] types =
+                Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
         Object[] values = Arrays.stream(components)
                 .map(component -> valueOf(component.getName(), original, changes))
                 .toArray();

@@ -45,9 +45,12 @@ public final class Filler {
     /** The annotated members of the class and of the children that it declares. */
     public List<KeyType> declaredMembers(Class<?> entity) {
         return reachableFrom(entity).stream()
-                .flatMap(type -> plan(type).targets().stream())
-                .map(Plan.Target::type)
+                .flatMap(type -> ownMembers(type).stream())
                 .toList();
+    }
+
+    List<KeyType> ownMembers(Class<?> type) {
+        return plan(type).targets().stream().map(Plan.Target::type).toList();
     }
 
     /**
@@ -65,7 +68,8 @@ public final class Filler {
 
     private static boolean mayFill(Plan plan) {
         return !plan.targets().isEmpty()
-                || plan.links().stream().anyMatch(link -> !Modifier.isFinal(link.element().getModifiers()));
+                || plan.links().stream()
+                        .anyMatch(link -> !Modifier.isFinal(link.element().getModifiers()));
     }
 
     private Set<Class<?>> reachableFrom(Class<?> entity) {
@@ -121,7 +125,8 @@ public final class Filler {
             Plan plan = plan(owner.getClass());
             Map<Attribute, Object> finals = new HashMap<>();
             for (Plan.Target target : plan.targets()) {
-                if ((fillsAll || target.isKey()) && KeyType.isUnset(target.attribute().get(owner))) {
+                if ((fillsAll || target.isKey())
+                        && KeyType.isUnset(target.attribute().get(owner))) {
                     write(owner, target.attribute(), target.values().get(), finals);
                 }
             }
