@@ -103,6 +103,7 @@ class FillerTest {
 
     record Leaf(@SnowflakeId Long id) implements Part {}
 
+    @SuppressWarnings("ArrayRecordComponent")
     record Tree(Part one, Part[] array, Map<String, List<Part>> nested) {}
 
     @Test
