@@ -238,6 +238,11 @@ public final class Database implements AutoCloseable {
         return url(port);
     }
 
+    /** The address of a PostgreSQL server for R2DBC. */
+    public String r2dbcUrl() {
+        return "r2dbc:postgresql://postgres@127.0.0.1:" + port + "/postgres";
+    }
+
     public String url(int throughPort) {
         return urlFormat.replace("%d", "" + throughPort);
     }

@@ -24,6 +24,8 @@ import org.springframework.util.ClassUtils;
 @EnableConfigurationProperties(JdbcProperties.class)
 class JdbcStoreConfiguration implements StoreFactory {
 
+    private static final String R2DBC = "io.r2dbc.spi.ConnectionFactory";
+
     private final ConfigurableListableBeanFactory beans;
     private final ObjectProvider<DataSource> marked;
 
@@ -70,11 +72,7 @@ class JdbcStoreConfiguration implements StoreFactory {
         if (found == null) {
             String[] names = beans.getBeanNamesForType(DataSource.class);
             throw names.length == 0
-                    ? new SettingException(
-                            "strategy",
-                            "jdbc",
-                            "there is no DataSource bean.",
-                            "Add spring-boot-starter-jdbc and set spring.datasource.url, or choose another strategy.")
+                    ? new SettingException("strategy", "jdbc", "there is no DataSource bean.", howToAddDataSource())
                     : new SettingException(
                             "strategy",
                             "jdbc",
@@ -82,6 +80,17 @@ class JdbcStoreConfiguration implements StoreFactory {
                             "Mark exactly one with @SnowflakeDataSource, or make one @Primary.");
         }
         return found;
+    }
+
+    private String howToAddDataSource() {
+        ClassLoader loader = beans.getBeanClassLoader();
+        boolean r2dbc = ClassUtils.isPresent(R2DBC, loader)
+                && beans.getBeanNamesForType(ClassUtils.resolveClassName(R2DBC, loader), true, false).length > 0;
+        return r2dbc
+                ? "This strategy cannot use R2DBC, and Spring Boot ignores spring.datasource.url beside an R2DBC"
+                        + " ConnectionFactory. Add HikariCP and a JDBC driver, and declare a HikariDataSource with"
+                        + " @Bean(defaultCandidate = false) and @SnowflakeDataSource. Or choose another strategy."
+                : "Add spring-boot-starter-jdbc and set spring.datasource.url, or choose another strategy.";
     }
 
     private boolean isEmbedded(DataSource dataSource) {

@@ -1,0 +1,27 @@
+package io.github.snowflakeid.persistence.internal;
+
+
+import org.springframework.core.Ordered;
+import org.springframework.data.mongodb.core.mapping.event.BeforeConvertCallback;
+import org.springframework.data.mongodb.core.mapping.MongoMappingContext;
+
+
+/** Fills an entity before blocking Spring Data MongoDB writes it. */
+public final class MongoKeyCallback implements BeforeConvertCallback<Object>, Ordered {
+
+    private final CallbackFiller filler;
+
+    public MongoKeyCallback(KeySources sources) {
+        this.filler = new CallbackFiller(new Filler(sources), new MongoMappingContext());
+    }
+
+    @Override
+    public Object onBeforeConvert(Object entity, String collection) {
+        return filler.fill(entity);
+    }
+
+    @Override
+    public int getOrder() {
+        return CallbackFiller.ORDER;
+    }
+}

@@ -1,0 +1,107 @@
+package io.github.snowflakeid.persistence;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.github.snowflakeid.IdFormat;
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.testing.Contexts;
+import io.github.snowflakeid.testing.Database;
+import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.testing.MongoServer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ComponentScan.Filter;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.FilterType;
+import org.springframework.data.annotation.CreatedDate;
+import org.springframework.data.annotation.Id;
+import org.springframework.data.annotation.Version;
+import org.springframework.test.annotation.DirtiesContext;
+import org.springframework.test.context.DynamicPropertyRegistry;
+import org.springframework.test.context.DynamicPropertySource;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import io.github.snowflakeid.persistence.internal.KeySources;
+import io.github.snowflakeid.persistence.internal.R2dbcKeyCallback;
+import io.github.snowflakeid.persistence.internal.ReactiveMongoKeyCallback;
+import java.util.function.Function;
+import org.reactivestreams.Publisher;
+import org.springframework.data.relational.core.sql.SqlIdentifier;
+
+/** The reactive adapters wait for an ID on a thread that is meant for it. */
+class EventLoopTest {
+
+    @TempDir
+    Path marks;
+
+    record Note(@Id @SnowflakeId Long id, @SnowflakeId String reference) {}
+
+    record Plain(@Id Long id) {}
+
+    /** BlockHound needs a flag and cannot be removed again, so it gets a JVM of its own. */
+    @Test
+    void noEventLoopWaitsWhileTheStoreIsDown() {
+        try (Database postgres = Database.postgres();
+                MongoServer mongo = MongoServer.orContainer()) {
+            postgres.sql().execute("CREATE TABLE note (id BIGINT PRIMARY KEY)");
+
+            String output = Machine.run(
+                    List.of(
+                            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                            "-XX:+AllowRedefinitionToAddDeleteMethods",
+                            "-XX:+IgnoreUnrecognizedVMOptions",
+                            "-XX:+EnableDynamicAgentLoading",
+                            "-XX:TieredStopAtLevel=1",
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            WatchedApplication.class.getName(),
+                            marks.toString(),
+                            postgres.r2dbcUrl(),
+                            mongo.uri()),
+                    Duration.ofMinutes(3));
+
+            assertThat(output.lines().filter(line -> line.startsWith("store ")))
+                    .containsExactly(
+                            "store up /handler: an ID, not blocked",
+                            "store up /r2dbc: an ID, not blocked",
+                            "store up /mongo: an ID, not blocked",
+                            "store down /handler: WorkerUnavailableException, not blocked",
+                            "store down /r2dbc: WorkerUnavailableException, not blocked",
+                            "store down /mongo: WorkerUnavailableException, not blocked",
+                            "store down /careless: WorkerUnavailableException, blocked");
+        }
+    }
+
+    @Test
+    void theThreadChangesOnlyWhenThereIsSomethingToFill() {
+        KeySources sources = key -> () -> key.format() == null ? (Object) 1L : "1";
+        R2dbcKeyCallback r2dbc = new R2dbcKeyCallback(sources);
+        ReactiveMongoKeyCallback mongo = new ReactiveMongoKeyCallback(sources);
+        String here = Thread.currentThread().getName();
+
+        for (Function<Object, Publisher<Object>> callback : List.<Function<Object, Publisher<Object>>>of(
+                entity -> r2dbc.onBeforeConvert(entity, SqlIdentifier.unquoted("note")),
+                entity -> mongo.onBeforeConvert(entity, "note"))) {
+            assertThat(threadAfter(callback.apply(new Note(null, "set")))).containsIgnoringCase("boundedElastic");
+            assertThat(threadAfter(callback.apply(new Note(5L, "set")))).isEqualTo(here);
+            assertThat(threadAfter(callback.apply(new Note(5L, null)))).isEqualTo(here);
+            assertThat(threadAfter(callback.apply(new Plain(null)))).isEqualTo(here);
+        }
+    }
+
+    private static String threadAfter(Publisher<Object> callback) {
+        return Mono.from(callback).map(entity -> Thread.currentThread().getName()).block(Duration.ofSeconds(60));
+    }
+}
