@@ -1,8 +1,12 @@
 package io.github.snowflakeid.persistence.internal;
 
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.data.mapping.context.AbstractMappingContext;
 import org.springframework.data.mapping.context.MappingContext;
 import org.springframework.data.mapping.model.SimpleTypeHolder;
+import org.springframework.util.ClassUtils;
 
 /** Fills an entity for a Spring Data callback, which is not told whether it runs for an insert or an update. */
 final class CallbackFiller {
@@ -10,35 +14,64 @@ final class CallbackFiller {
     /** Auditing has the order 100. It must come first, because it takes an entity that has a key for an old one. */
     static final int ORDER = 200;
 
+    /** It stops at the first value that it would write, so it changes nothing and meets no generator. */
+    private final Filler rehearsal = new Filler(key -> () -> {
+        throw new IdWanted();
+    });
+
+    private final Set<Class<?>> mapped = ConcurrentHashMap.newKeySet();
     private final Filler filler;
     private final MappingContext<?, ?> entities;
 
     /**
-     * Takes a mapping context for itself. A template's own need not be a bean, and telling another template's about an
-     * entity could create that entity's indexes in the wrong database.
+     * Takes a new mapping context for itself. A template's own need not be a bean, and telling another template's about
+     * an entity could create that entity's indexes in the wrong database.
      */
-    CallbackFiller(Filler filler, AbstractMappingContext<?, ?> unused) {
-        this.filler = filler;
-        this.entities = unused;
-        // This context lacks the application's converters, so it must not map the types that they handle.
-        unused.setSimpleTypeHolder(new SimpleTypeHolder() {
+    CallbackFiller(KeySources sources, AbstractMappingContext<?, ?> own) {
+        this.filler = new Filler(sources);
+        this.entities = own;
+        // This context lacks the application's converters, so it must not map the types of an entity's properties.
+        own.setSimpleTypeHolder(new SimpleTypeHolder() {
             @Override
             public boolean isSimpleType(Class<?> type) {
-                return !filler.hasMembers(type);
+                return !mapped.contains(type);
             }
         });
     }
 
-    Object fill(Object entity) {
-        return filler.hasMembers(entity.getClass()) ? filler.fill(entity, isNew(entity)) : entity;
+    /** Never waits. A map, such as MongoDB's {@code Document}, is stored as it is. */
+    boolean needsIds(Object entity) {
+        return !(entity instanceof Map)
+                && wouldFill(entity, true)
+                && (isNew(entity) || wouldFill(entity, false));
     }
 
-    /** Takes no ID, and so never waits. */
-    boolean needsIds(Object entity) {
-        return filler.hasMembers(entity.getClass()) && filler.needsIds(entity, isNew(entity));
+    /** For an entity that needs IDs. It may wait. */
+    Object fill(Object entity) {
+        return filler.fill(entity, isNew(entity));
+    }
+
+    private boolean wouldFill(Object entity, boolean inserting) {
+        try {
+            rehearsal.fill(entity, inserting);
+            return false;
+        } catch (IdWanted wanted) {
+            return true;
+        }
     }
 
     private boolean isNew(Object entity) {
-        return entities.getRequiredPersistentEntity(entity.getClass()).isNew(entity);
+        Class<?> type = ClassUtils.getUserClass(entity);
+        mapped.add(type);
+        return entities.getRequiredPersistentEntity(type).isNew(entity);
+    }
+
+    private static final class IdWanted extends RuntimeException {
+
+        private static final long serialVersionUID = 1;
+
+        IdWanted() {
+            super(null, null, false, false);
+        }
     }
 }

@@ -12,12 +12,12 @@ public final class MongoKeyCallback implements BeforeConvertCallback<Object>, Or
     private final CallbackFiller filler;
 
     public MongoKeyCallback(KeySources sources) {
-        this.filler = new CallbackFiller(new Filler(sources), new MongoMappingContext());
+        this.filler = new CallbackFiller(sources, new MongoMappingContext());
     }
 
     @Override
     public Object onBeforeConvert(Object entity, String collection) {
-        return filler.fill(entity);
+        return filler.needsIds(entity) ? filler.fill(entity) : entity;
     }
 
     @Override

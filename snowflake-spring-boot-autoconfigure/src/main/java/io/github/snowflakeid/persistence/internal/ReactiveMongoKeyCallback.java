@@ -12,7 +12,7 @@ public final class ReactiveMongoKeyCallback implements ReactiveBeforeConvertCall
     private final ReactiveFiller filler;
 
     public ReactiveMongoKeyCallback(KeySources sources) {
-        this.filler = new ReactiveFiller(new CallbackFiller(new Filler(sources), new MongoMappingContext()));
+        this.filler = new ReactiveFiller(new CallbackFiller(sources, new MongoMappingContext()));
     }
 
     @Override
