@@ -1,44 +1,24 @@
 package io.github.snowflakeid.persistence;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
-import io.github.snowflakeid.IdFormat;
-import io.github.snowflakeid.IdGenerator;
-import io.github.snowflakeid.IdLayout;
-import io.github.snowflakeid.testing.Contexts;
+import io.github.snowflakeid.persistence.internal.KeySources;
+import io.github.snowflakeid.persistence.internal.R2dbcKeyCallback;
+import io.github.snowflakeid.persistence.internal.ReactiveMongoKeyCallback;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.MongoServer;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import java.util.function.Function;
+import org.bson.Document;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.ComponentScan.Filter;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.FilterType;
-import org.springframework.data.annotation.CreatedDate;
-import org.springframework.data.annotation.Id;
-import org.springframework.data.annotation.Version;
-import org.springframework.test.annotation.DirtiesContext;
-import org.springframework.test.context.DynamicPropertyRegistry;
-import org.springframework.test.context.DynamicPropertySource;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
-import io.github.snowflakeid.persistence.internal.KeySources;
-import io.github.snowflakeid.persistence.internal.R2dbcKeyCallback;
-import io.github.snowflakeid.persistence.internal.ReactiveMongoKeyCallback;
-import java.util.function.Function;
 import org.reactivestreams.Publisher;
+import org.springframework.data.annotation.Id;
 import org.springframework.data.relational.core.sql.SqlIdentifier;
+import reactor.core.publisher.Mono;
 
 /** The reactive adapters wait for an ID on a thread that is meant for it. */
 class EventLoopTest {
@@ -59,7 +39,8 @@ class EventLoopTest {
 
             String output = Machine.run(
                     List.of(
-                            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                            Path.of(System.getProperty("java.home"), "bin", "java")
+                                    .toString(),
                             "-XX:+AllowRedefinitionToAddDeleteMethods",
                             "-XX:+IgnoreUnrecognizedVMOptions",
                             "-XX:+EnableDynamicAgentLoading",
@@ -98,10 +79,14 @@ class EventLoopTest {
             assertThat(threadAfter(callback.apply(new Note(5L, "set")))).isEqualTo(here);
             assertThat(threadAfter(callback.apply(new Note(5L, null)))).isEqualTo(here);
             assertThat(threadAfter(callback.apply(new Plain(null)))).isEqualTo(here);
+            assertThat(threadAfter(callback.apply(new Document("note", new Note(null, null)))))
+                    .isEqualTo(here);
         }
     }
 
     private static String threadAfter(Publisher<Object> callback) {
-        return Mono.from(callback).map(entity -> Thread.currentThread().getName()).block(Duration.ofSeconds(60));
+        return Mono.from(callback)
+                .map(entity -> Thread.currentThread().getName())
+                .block(Duration.ofSeconds(60));
     }
 }

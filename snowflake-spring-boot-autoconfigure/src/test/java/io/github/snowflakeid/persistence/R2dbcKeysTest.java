@@ -1,16 +1,11 @@
 package io.github.snowflakeid.persistence;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.github.snowflakeid.IdFormat;
-import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
-import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Database;
-import io.github.snowflakeid.testing.Machine;
-import io.github.snowflakeid.testing.MongoServer;
+import io.github.snowflakeid.testing.R2dbcSlice;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,25 +16,21 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ComponentScan.Filter;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.FilterType;
 import org.springframework.data.annotation.CreatedDate;
 import org.springframework.data.annotation.Id;
-import org.springframework.data.annotation.Version;
-import org.springframework.test.annotation.DirtiesContext;
-import org.springframework.test.context.DynamicPropertyRegistry;
-import org.springframework.test.context.DynamicPropertySource;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
-import io.github.snowflakeid.testing.R2dbcSlice;
 import org.springframework.data.annotation.Transient;
+import org.springframework.data.annotation.Version;
 import org.springframework.data.domain.Persistable;
 import org.springframework.data.r2dbc.config.EnableR2dbcAuditing;
 import org.springframework.data.r2dbc.core.R2dbcEntityTemplate;
 import org.springframework.data.r2dbc.repository.R2dbcRepository;
 import org.springframework.data.r2dbc.repository.config.EnableR2dbcRepositories;
+import org.springframework.test.annotation.DirtiesContext;
+import org.springframework.test.context.DynamicPropertyRegistry;
+import org.springframework.test.context.DynamicPropertySource;
 import org.springframework.transaction.reactive.TransactionalOperator;
 
 /** Spring Data R2DBC in its test slice, on PostgreSQL. */
@@ -54,27 +45,49 @@ class R2dbcKeysTest {
 
     static Database postgres;
 
-    @Autowired Notes notes;
-    @Autowired R2dbcEntityTemplate template;
-    @Autowired TransactionalOperator transaction;
-    @Autowired IdLayout layout;
+    @Autowired
+    Notes notes;
 
-    record Note(@Id @SnowflakeId Long id, @SnowflakeId Long reference, String text, @CreatedDate Instant created) {
+    @Autowired
+    R2dbcEntityTemplate template;
+
+    @Autowired
+    TransactionalOperator transaction;
+
+    @Autowired
+    IdLayout layout;
+
+    record Note(
+            @Id @SnowflakeId Long id,
+            @SnowflakeId Long reference,
+            String text,
+            @CreatedDate Instant created) {
         static Note of(String text) {
             return new Note(null, null, text, null);
         }
     }
 
     static class Ticket {
-        @Id @SnowflakeId long id;
-        @SnowflakeId(format = IdFormat.BASE32) String reference;
-        @Version Long version;
+        @Id
+        @SnowflakeId
+        long id;
+
+        @SnowflakeId(format = IdFormat.BASE32)
+        String reference;
+
+        @Version
+        Long version;
     }
 
     static class Imported implements Persistable<Long> {
-        @Id Long id;
-        @SnowflakeId Long reference;
-        @Transient boolean fresh = true;
+        @Id
+        Long id;
+
+        @SnowflakeId
+        Long reference;
+
+        @Transient
+        boolean fresh = true;
 
         @Override
         public Long getId() {
@@ -149,7 +162,8 @@ class R2dbcKeysTest {
 
     @Test
     void aBatchIsKeyedInItsOrder() {
-        List<Note> batch = IntStream.range(0, 30).mapToObj(i -> Note.of("n" + i)).toList();
+        List<Note> batch =
+                IntStream.range(0, 30).mapToObj(i -> Note.of("n" + i)).toList();
 
         List<Long> ids = notes.saveAll(batch).map(Note::id).collectList().block(LIMIT);
 
@@ -183,7 +197,8 @@ class R2dbcKeysTest {
         template.insert(ticket).then(template.insert(imported)).block(LIMIT);
 
         assertOurs(
-                IdFormat.BASE32.parse(postgres.sql().queryForObject("SELECT reference FROM ticket WHERE id = 5", String.class)),
+                IdFormat.BASE32.parse(
+                        postgres.sql().queryForObject("SELECT reference FROM ticket WHERE id = 5", String.class)),
                 postgres.sql().queryForObject("SELECT reference FROM imported WHERE id = 6", Long.class));
     }
 
@@ -210,6 +225,8 @@ class R2dbcKeysTest {
     }
 
     private void assertOurs(Long... ids) {
-        assertThat(ids).doesNotHaveDuplicates().allMatch(id -> id >> 22 > 0 && layout.decode(id).workerId() == 7);
+        assertThat(ids)
+                .doesNotHaveDuplicates()
+                .allMatch(id -> id >> 22 > 0 && layout.decode(id).workerId() == 7);
     }
 }

@@ -1,43 +1,20 @@
 package io.github.snowflakeid.persistence;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
-import io.github.snowflakeid.IdFormat;
-import io.github.snowflakeid.IdGenerator;
-import io.github.snowflakeid.IdLayout;
-import io.github.snowflakeid.testing.Contexts;
-import io.github.snowflakeid.testing.Database;
-import io.github.snowflakeid.testing.Machine;
-import io.github.snowflakeid.testing.MongoServer;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.ComponentScan.Filter;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.FilterType;
-import org.springframework.data.annotation.CreatedDate;
-import org.springframework.data.annotation.Id;
-import org.springframework.data.annotation.Version;
-import org.springframework.test.annotation.DirtiesContext;
-import org.springframework.test.context.DynamicPropertyRegistry;
-import org.springframework.test.context.DynamicPropertySource;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.snowflakeid.autoconfigure.SnowflakeDataSource;
+import io.github.snowflakeid.testing.Contexts;
+import io.github.snowflakeid.testing.Database;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.data.annotation.Id;
 import org.springframework.data.r2dbc.core.R2dbcEntityTemplate;
 import org.springframework.transaction.ReactiveTransactionManager;
 import org.springframework.transaction.TransactionManager;
@@ -86,11 +63,16 @@ class R2dbcWithJdbcStrategyTest {
                             "app.id-store.maximum-pool-size=2",
                             "snowflake.jdbc.initialize-schema=always")
                     .run(context -> {
-                        Note note = context.getBean(R2dbcEntityTemplate.class).insert(new Note(null)).block(Duration.ofSeconds(60));
+                        Note note = context.getBean(R2dbcEntityTemplate.class)
+                                .insert(new Note(null))
+                                .block(Duration.ofSeconds(60));
 
-                        assertThat(postgres.sql().queryForList("SELECT id FROM note", Long.class)).containsExactly(note.id());
-                        assertThat(postgres.sql().queryForList("SELECT * FROM snowflake_worker")).isNotEmpty();
-                        assertThat(context.getBean(TransactionManager.class)).isInstanceOf(ReactiveTransactionManager.class);
+                        assertThat(postgres.sql().queryForList("SELECT id FROM note", Long.class))
+                                .containsExactly(note.id());
+                        assertThat(postgres.sql().queryForList("SELECT * FROM snowflake_worker"))
+                                .isNotEmpty();
+                        assertThat(context.getBean(TransactionManager.class))
+                                .isInstanceOf(ReactiveTransactionManager.class);
                     });
         }
     }

@@ -1,47 +1,20 @@
 package io.github.snowflakeid.persistence;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.github.snowflakeid.IdFormat;
 import io.github.snowflakeid.IdGenerator;
-import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.testing.Contexts;
-import io.github.snowflakeid.testing.Database;
-import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.testing.MapStore;
 import io.github.snowflakeid.testing.MongoServer;
+import io.github.snowflakeid.testing.Severable;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.ComponentScan.Filter;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.FilterType;
-import org.springframework.data.annotation.CreatedDate;
-import org.springframework.data.annotation.Id;
-import org.springframework.data.annotation.Version;
-import org.springframework.test.annotation.DirtiesContext;
-import org.springframework.test.context.DynamicPropertyRegistry;
-import org.springframework.test.context.DynamicPropertySource;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
-import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.SnowflakeGenerator;
-import io.github.snowflakeid.WorkerUnavailableException;
-import io.github.snowflakeid.testing.MapStore;
-import io.github.snowflakeid.testing.Severable;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 import org.springframework.context.ApplicationContext;
+import org.springframework.data.annotation.Id;
 import org.springframework.data.mongodb.core.ReactiveMongoTemplate;
 import org.springframework.data.mongodb.core.query.Query;
 import org.springframework.data.r2dbc.core.R2dbcEntityTemplate;
@@ -50,6 +23,7 @@ import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.blockhound.BlockHound;
+import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import reactor.netty.DisposableServer;
 import reactor.netty.http.client.HttpClient;
@@ -97,7 +71,8 @@ final class WatchedApplication {
                     link.cut();
                     IdGenerator ids = context.getBean(IdGenerator.class);
                     await().atMost(Duration.ofSeconds(60))
-                            .untilAsserted(() -> assertThatThrownBy(ids::nextId).isInstanceOf(WorkerUnavailableException.class));
+                            .untilAsserted(() ->
+                                    assertThatThrownBy(ids::nextId).isInstanceOf(WorkerUnavailableException.class));
                     call(server, "down", "/handler", "/r2dbc", "/mongo", "/careless");
                     link.mend();
                     server.disposeNow();
@@ -114,10 +89,21 @@ final class WatchedApplication {
         R2dbcEntityTemplate r2dbc = context.getBean(R2dbcEntityTemplate.class);
         ReactiveMongoTemplate mongo = context.getBean(ReactiveMongoTemplate.class);
         return RouterFunctions.route()
-                .GET("/handler", request -> reply(Mono.fromCallable(ids::nextId).subscribeOn(Schedulers.boundedElastic())))
+                .GET(
+                        "/handler",
+                        request -> reply(Mono.fromCallable(ids::nextId).subscribeOn(Schedulers.boundedElastic())))
                 .GET("/careless", request -> reply(Mono.fromCallable(ids::nextId)))
-                .GET("/r2dbc", request -> reply(r2dbc.select(Note.class).count().flatMap(count -> r2dbc.insert(new Note(null))).map(Note::id)))
-                .GET("/mongo", request -> reply(mongo.count(new Query(), Note.class).flatMap(count -> mongo.insert(new Note(null))).map(Note::id)))
+                .GET(
+                        "/r2dbc",
+                        request -> reply(r2dbc.select(Note.class)
+                                .count()
+                                .flatMap(count -> r2dbc.insert(new Note(null)))
+                                .map(Note::id)))
+                .GET(
+                        "/mongo",
+                        request -> reply(mongo.count(new Query(), Note.class)
+                                .flatMap(count -> mongo.insert(new Note(null)))
+                                .map(Note::id)))
                 .build();
     }
 
@@ -136,7 +122,8 @@ final class WatchedApplication {
                     .aggregate()
                     .asString()
                     .block(Duration.ofSeconds(60));
-            System.out.printf("store %s %s: %s, %s%n", store, path, reply, BLOCKED.getAndSet(false) ? "blocked" : "not blocked");
+            System.out.printf(
+                    "store %s %s: %s, %s%n", store, path, reply, BLOCKED.getAndSet(false) ? "blocked" : "not blocked");
         }
     }
 }

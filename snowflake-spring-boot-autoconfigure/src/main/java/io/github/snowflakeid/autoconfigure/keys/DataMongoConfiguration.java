@@ -8,7 +8,8 @@ import org.springframework.context.annotation.Configuration;
 
 /** Fills in keys for blocking Spring Data MongoDB. */
 @Configuration(proxyBeanMethods = false)
-@ConditionalOnClass(name = {"org.springframework.data.mongodb.core.mapping.MongoMappingContext", "com.mongodb.client.MongoClient"})
+@ConditionalOnClass(
+        name = {"org.springframework.data.mongodb.core.mapping.MongoMappingContext", "com.mongodb.client.MongoClient"})
 class DataMongoConfiguration {
 
     @Bean

@@ -8,7 +8,12 @@ import org.springframework.context.annotation.Configuration;
 
 /** Fills in keys for reactive Spring Data MongoDB. */
 @Configuration(proxyBeanMethods = false)
-@ConditionalOnClass(name = {"org.springframework.data.mongodb.core.mapping.MongoMappingContext", "com.mongodb.reactivestreams.client.MongoClient", "reactor.core.publisher.Mono"})
+@ConditionalOnClass(
+        name = {
+            "org.springframework.data.mongodb.core.mapping.MongoMappingContext",
+            "com.mongodb.reactivestreams.client.MongoClient",
+            "reactor.core.publisher.Mono"
+        })
 class ReactiveDataMongoConfiguration {
 
     @Bean

@@ -41,9 +41,7 @@ final class CallbackFiller {
 
     /** Never waits. A map, such as MongoDB's {@code Document}, is stored as it is. */
     boolean needsIds(Object entity) {
-        return !(entity instanceof Map)
-                && wouldFill(entity, true)
-                && (isNew(entity) || wouldFill(entity, false));
+        return !(entity instanceof Map) && wouldFill(entity, true) && (isNew(entity) || wouldFill(entity, false));
     }
 
     /** For an entity that needs IDs. It may wait. */

@@ -1,10 +1,8 @@
 package io.github.snowflakeid.persistence.internal;
 
-
 import org.springframework.core.Ordered;
-import org.springframework.data.mongodb.core.mapping.event.BeforeConvertCallback;
 import org.springframework.data.mongodb.core.mapping.MongoMappingContext;
-
+import org.springframework.data.mongodb.core.mapping.event.BeforeConvertCallback;
 
 /** Fills an entity before blocking Spring Data MongoDB writes it. */
 public final class MongoKeyCallback implements BeforeConvertCallback<Object>, Ordered {

@@ -2,8 +2,8 @@ package io.github.snowflakeid.persistence.internal;
 
 import org.reactivestreams.Publisher;
 import org.springframework.core.Ordered;
-import org.springframework.data.r2dbc.mapping.event.BeforeConvertCallback;
 import org.springframework.data.r2dbc.mapping.R2dbcMappingContext;
+import org.springframework.data.r2dbc.mapping.event.BeforeConvertCallback;
 import org.springframework.data.relational.core.sql.SqlIdentifier;
 
 /** Fills an entity before Spring Data R2DBC writes it. */

@@ -2,9 +2,8 @@ package io.github.snowflakeid.persistence.internal;
 
 import org.reactivestreams.Publisher;
 import org.springframework.core.Ordered;
-import org.springframework.data.mongodb.core.mapping.event.ReactiveBeforeConvertCallback;
 import org.springframework.data.mongodb.core.mapping.MongoMappingContext;
-
+import org.springframework.data.mongodb.core.mapping.event.ReactiveBeforeConvertCallback;
 
 /** Fills an entity before reactive Spring Data MongoDB writes it. */
 public final class ReactiveMongoKeyCallback implements ReactiveBeforeConvertCallback<Object>, Ordered {
