@@ -1,0 +1,117 @@
+package io.github.snowflakeid.autoconfigure.keys;
+
+import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.internal.Generators;
+import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.persistence.internal.ColumnType;
+import io.github.snowflakeid.persistence.internal.IdColumn;
+import io.github.snowflakeid.persistence.internal.MappedSchema;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.event.ContextRefreshedEvent;
+
+/**
+ * Logs an error for each column that is too narrow for its IDs, and never stops start-up. It looks on a thread of its own,
+ * because JDBC cannot limit the wait for a connection.
+ */
+@Configuration(proxyBeanMethods = false)
+class ColumnCheck implements ApplicationListener<ContextRefreshedEvent> {
+
+    private static final Log LOG = LogFactory.getLog(ColumnCheck.class);
+    private static final int QUERY_SECONDS = 2;
+    private static final int TOTAL_SECONDS = 5;
+
+    private final ApplicationContext context;
+    private volatile boolean abandoned;
+
+    ColumnCheck(ApplicationContext context) {
+        this.context = context;
+    }
+
+    @Override
+    public void onApplicationEvent(ContextRefreshedEvent event) {
+        if (!context.equals(event.getApplicationContext())) {
+            return;
+        }
+        try {
+            List<MappedSchema> schemas = context.getBeansOfType(MappedSchema.Finder.class).values().stream()
+                    .<MappedSchema>flatMap(finder -> finder.find().stream())
+                    .toList();
+            if (!schemas.isEmpty()) {
+                checkInTime(schemas, layouts());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (RuntimeException | LinkageError e) {
+            LOG.debug("The widths of the ID columns were not checked.", e);
+        }
+    }
+
+    /** By the name in the annotation. A user's own kind of generator has no layout. */
+    private Map<String, IdLayout> layouts() {
+        Map<String, IdLayout> layouts = new HashMap<>();
+        if (Generators.unnamed(context) instanceof SnowflakeGenerator generator) {
+            layouts.put("", generator.layout());
+            layouts.put(Generators.DEFAULT, generator.layout());
+        }
+        Generators.beanNames(context).forEach((name, bean) -> {
+            if (context.isSingleton(bean) && context.getBean(bean) instanceof SnowflakeGenerator generator) {
+                layouts.put(name, generator.layout());
+            }
+        });
+        return layouts;
+    }
+
+    private void checkInTime(List<MappedSchema> schemas, Map<String, IdLayout> layouts) throws InterruptedException {
+        Thread thread = new Thread(() -> schemas.forEach(schema -> check(schema, layouts)), "snowflake-column-check");
+        thread.setDaemon(true);
+        thread.start();
+        thread.join(TOTAL_SECONDS * 1000L);
+        if (thread.isAlive()) {
+            abandoned = true;
+            LOG.info("Not every ID column's width was checked within " + TOTAL_SECONDS + " seconds. Start-up goes on.");
+        }
+    }
+
+    private void check(MappedSchema schema, Map<String, IdLayout> layouts) {
+        try {
+            Collection<IdColumn> columns = schema.columns();
+            if (!columns.isEmpty() && !abandoned) {
+                schema.withConnection(connection -> columns.stream()
+                        .takeWhile(column -> !abandoned)
+                        .forEach(column -> check(connection, column, layouts)));
+            }
+        } catch (SQLException | RuntimeException | LinkageError e) {
+            LOG.debug("The widths of the ID columns were not checked.", e);
+        }
+    }
+
+    private static void check(Connection connection, IdColumn column, Map<String, IdLayout> layouts) {
+        // Hibernate maps a view or a hierarchy of tables to a query, which nobody can alter.
+        if (column.table().startsWith("(")) {
+            return;
+        }
+        String name = "column " + Messages.quote(column.name()) + " of the table " + Messages.quote(column.table());
+        try {
+            ColumnType type = ColumnType.read(connection, column, QUERY_SECONDS);
+            if (type.isTooNarrow(layouts.get(column.key().generator()))) {
+                LOG.error(Messages.of(
+                        "The " + name + " is " + type.describe() + ", too narrow for the IDs of "
+                                + column.key().member() + ". Inserts will fail, or store another value.",
+                        "Widen it together with its foreign keys: " + type.widening() + ";"));
+            }
+        } catch (SQLException e) {
+            LOG.debug("The width of the " + name + " was not checked.", e);
+        }
+    }
+}
