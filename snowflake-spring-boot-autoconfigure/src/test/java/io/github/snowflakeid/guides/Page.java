@@ -1,0 +1,27 @@
+package io.github.snowflakeid.guides;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.snowflakeid.testing.Machine;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** A page of the manual, as a source of code to run. */
+record Page(String name) {
+
+    /** The one block of code under a heading that starts with this language and text. */
+    String block(String heading, String start) {
+        String page = Machine.unchecked(() -> Files.readString(Path.of("../docs", name)));
+        String section = page.substring(page.indexOf("\n## " + heading) + 1).split("\n## ")[0];
+        List<String> blocks = Pattern.compile("(?s)```(.*?)```")
+                .matcher(section)
+                .results()
+                .map(found -> found.group(1))
+                .filter(block -> block.startsWith(start))
+                .toList();
+        assertThat(blocks).as("%s under %s", start, heading).hasSize(1);
+        return blocks.get(0).substring(blocks.get(0).indexOf('\n') + 1);
+    }
+}
