@@ -13,6 +13,7 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.springframework.data.annotation.Id;
+import org.springframework.data.annotation.Transient;
 
 /** Giving a key to an aggregate that is partly immutable must lose none of its data. */
 class DataJdbcCopiesTest {
@@ -61,8 +62,12 @@ class DataJdbcCopiesTest {
 
         String note;
 
+        @Transient
+        final String link;
+
         FinalKey(Long id) {
             this.id = id;
+            link = "/keys/" + id;
         }
     }
 
@@ -96,7 +101,7 @@ class DataJdbcCopiesTest {
         FinalKey entity = new FinalKey(null);
         entity.note = "fragile";
 
-        assertThat(withKeys(entity)).extracting("id", "note").containsExactly(1L, "fragile");
+        assertThat(withKeys(entity)).extracting("id", "note", "link").containsExactly(1L, "fragile", "/keys/1");
     }
 
     @SuppressWarnings("unchecked")
