@@ -102,6 +102,36 @@ class FromIdentityTest {
             assertReported("\"", "INT", "NUMERIC(18)", "REAL", "DOUBLE PRECISION", "VARCHAR(18)");
             assertNotReported("\"", "NUMERIC", "TEXT", "VARCHAR");
         }
+
+        @Test
+        void aPreparedStatementFailsAfterStep1() {
+            SessionFactory old = start(Map.of(), IntegerCustomer.class, IntegerPurchase.class);
+            Runnable write = () -> old.inTransaction(session -> new IntegerPurchase().save(session));
+            for (int i = 0; i < 20; i++) {
+                write.run();
+            }
+
+            step("1.");
+
+            assertThatThrownBy(write::run).hasStackTraceContaining("cached plan must not change result type");
+        }
+
+        @Test
+        void aSerialColumnTakesBothKindsOfKeyUntilItsDefaultIsDropped() {
+            run("DROP TABLE customer CASCADE; CREATE TABLE customer (id SERIAL PRIMARY KEY, writer VARCHAR(20))");
+            step("1.");
+            SessionFactory old = start(Map.of(), LongCustomer.class);
+            newRelease(7)
+                    .run(context -> context.getBean(SessionFactory.class)
+                            .inTransaction(session -> session.persist(new SnowflakeCustomer())));
+            old.inTransaction(session -> session.persist(new LongCustomer()));
+            assertThat(keysOf("long")).containsExactly(1L);
+
+            run(GUIDE.block("5.", "sql\n-- PostgreSQL").replace("DROP IDENTITY", "DROP DEFAULT"));
+
+            assertThatThrownBy(() -> old.inTransaction(session -> session.persist(new LongCustomer())))
+                    .hasStackTraceContaining("null value in column");
+        }
     }
 
     @Nested
@@ -396,7 +426,7 @@ class FromIdentityTest {
                                             Unmade.class)));
         }
 
-        private ApplicationContextRunner newRelease(int worker) {
+        ApplicationContextRunner newRelease(int worker) {
             return runner.withPropertyValues("snowflake.worker-id=" + worker)
                     .withBean(
                             LocalContainerEntityManagerFactoryBean.class,
@@ -419,9 +449,9 @@ class FromIdentityTest {
         }
 
         /** One connection runs the statements in turn, as a console does. */
-        private void run(String script) {
+        void run(String script) {
             try (SingleConnectionDataSource console = new SingleConnectionDataSource(server.url(), true)) {
-                for (String statement : script.strip().split(";")) {
+                for (String statement : StringUtils.tokenizeToStringArray(script, ";")) {
                     new JdbcTemplate(console).execute(statement);
                 }
             }

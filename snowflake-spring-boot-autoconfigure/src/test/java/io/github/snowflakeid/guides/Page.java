@@ -14,7 +14,7 @@ record Page(String name) {
     /** The one block of code under a heading that starts with this language and text. */
     String block(String heading, String start) {
         String page = Machine.unchecked(() -> Files.readString(Path.of("../docs", name)));
-        String section = page.substring(page.indexOf("\n## " + heading) + 1).split("\n## ")[0];
+        String section = page.substring(page.indexOf("\n## " + heading) + 1).split("\n## ", 2)[0];
         List<String> blocks = Pattern.compile("(?s)```(.*?)```")
                 .matcher(section)
                 .results()
