@@ -2,6 +2,7 @@ package io.github.snowflakeid.persistence;
 
 import io.github.snowflakeid.IdFormat;
 import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.persistence.internal.HibernateColumnGenerator;
 import io.github.snowflakeid.persistence.internal.HibernateKeyGenerator;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
@@ -9,6 +10,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import org.hibernate.annotations.IdGeneratorType;
+import org.hibernate.annotations.ValueGenerationType;
 
 /**
  * Gives an entity's key a Snowflake ID when the entity is first saved, from the application's {@link IdGenerator}. Put
@@ -24,6 +26,7 @@ import org.hibernate.annotations.IdGeneratorType;
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.FIELD, ElementType.METHOD})
 @IdGeneratorType(HibernateKeyGenerator.class)
+@ValueGenerationType(generatedBy = HibernateColumnGenerator.class)
 public @interface SnowflakeId {
 
     /**

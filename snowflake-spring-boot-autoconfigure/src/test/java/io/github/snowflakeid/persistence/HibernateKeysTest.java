@@ -8,6 +8,8 @@ import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
 import jakarta.annotation.PreDestroy;
+import jakarta.persistence.Column;
+import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.Embedded;
 import jakarta.persistence.EmbeddedId;
@@ -17,8 +19,10 @@ import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
 import jakarta.persistence.IdClass;
 import jakarta.persistence.MappedSuperclass;
+import jakarta.persistence.Transient;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -27,6 +31,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hibernate.SessionFactory;
+import org.hibernate.annotations.UpdateTimestamp;
 import org.hibernate.stat.Statistics;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -104,6 +109,68 @@ class HibernateKeysTest {
     }
 
     @Test
+    void aPresetPartOfACompositeKeyIsReplacedUnlessAllowAssigned() {
+        with(WithIdClass.class, WithEmbeddedId.class, ImportedPart.class).run(context -> {
+            WithIdClass idClass = new WithIdClass();
+            idClass.id = 1L;
+            WithEmbeddedId embedded = new WithEmbeddedId();
+            embedded.key.id = 1L;
+            ImportedPart imported = new ImportedPart();
+            imported.id = 1L;
+
+            assertThat(save(context, idClass).id).matches(HibernateKeysTest::isOurs);
+            assertThat(save(context, embedded).key.id).matches(HibernateKeysTest::isOurs);
+            assertThat(save(context, imported).id).isEqualTo(1);
+            assertThat(save(context, new ImportedPart()).id).matches(HibernateKeysTest::isOurs);
+        });
+    }
+
+    @Test
+    void columnsThatAreNoKeyAreFilledOnInsertUnlessPreset() {
+        with(NotAKey.class).run(context -> {
+            NotAKey saved = save(context, new NotAKey());
+            NotAKey stored = reload(context, saved);
+            assertThat(List.of(stored.id, stored.reference, IdFormat.BASE32.parse(stored.code), stored.parcel.tracking))
+                    .doesNotHaveDuplicates()
+                    .allMatch(HibernateKeysTest::isOurs);
+            assertThat(saved.reference).isEqualTo(stored.reference);
+
+            NotAKey preset = new NotAKey();
+            preset.reference = 1L;
+            preset.parcel.tracking = 2L;
+            stored = reload(context, save(context, preset));
+            assertThat(stored.reference).isEqualTo(1);
+            assertThat(stored.parcel.tracking).isEqualTo(2);
+        });
+    }
+
+    @Test
+    void anUpdateFillsNoColumn() {
+        with(NotAKey.class).run(context -> {
+            NotAKey saved = save(context, new NotAKey());
+            saved.reference = null;
+            saved.parcel.tracking = null;
+            inTransaction(context, manager -> manager.merge(saved));
+
+            NotAKey stored = reload(context, saved);
+            assertThat(stored.reference).isNull();
+            assertThat(stored.parcel.tracking).isNull();
+            assertThat(stored.code).isEqualTo(saved.code);
+        });
+    }
+
+    @Test
+    void anEmbeddableThatIsNullIsCreatedToHoldItsId() {
+        with(NotAKeyPart.class)
+                .run(context ->
+                        assertThat(save(context, new NotAKeyPart()).other.id).matches(HibernateKeysTest::isOurs));
+    }
+
+    private static NotAKey reload(BeanFactory context, NotAKey saved) {
+        return inTransaction(context, manager -> manager.find(NotAKey.class, saved.id));
+    }
+
+    @Test
     void insertsAreBatched() {
         with(Boxed.class).run(context -> {
             Statistics statistics = context.getBean(EntityManagerFactory.class)
@@ -148,7 +215,19 @@ class HibernateKeysTest {
     }
 
     @ParameterizedTest
-    @ValueSource(classes = {IntegerKey.class, GenericInteger.class, Base62.class, NotAKey.class, NotAKeyPart.class})
+    @ValueSource(
+            classes = {
+                IntegerKey.class,
+                GenericInteger.class,
+                Base62.class,
+                IntegerColumn.class,
+                NotInserted.class,
+                NotMapped.class,
+                OnTheWrongSide.class,
+                InElements.class,
+                InRecord.class,
+                InNested.class
+            })
     void misuseStopsStartUp(Class<?> entity) {
         with(entity)
                 .run(context -> assertThat(context)
@@ -263,16 +342,127 @@ class HibernateKeysTest {
     @Entity(name = "NotAKey")
     static class NotAKey {
         @Id
+        @SnowflakeId
         Long id;
 
         @SnowflakeId
         Long reference;
+
+        @SnowflakeId(format = IdFormat.BASE32)
+        String code;
+
+        @Embedded
+        Parcel parcel = new Parcel();
+    }
+
+    @Embeddable
+    static class Parcel {
+        @SnowflakeId
+        Long tracking;
+
+        @UpdateTimestamp
+        Instant changed;
+    }
+
+    @Embeddable
+    static class Box {
+        @Embedded
+        Label label;
+    }
+
+    @Entity(name = "InNested")
+    static class InNested {
+        @Id
+        Long pk;
+
+        @Embedded
+        Box box;
+    }
+
+    @Embeddable
+    static class Label {
+        @SnowflakeId
+        long barcode;
+    }
+
+    @Embeddable
+    record Stamp(@SnowflakeId Long serial) {}
+
+    @Entity(name = "ImportedPart")
+    @IdClass(Pair.class)
+    static class ImportedPart {
+        @Id
+        String tenant = "acme";
+
+        @Id
+        @SnowflakeId(allowAssigned = true)
+        Long id;
+    }
+
+    @Entity(name = "IntegerColumn")
+    static class IntegerColumn {
+        @Id
+        Long pk;
+
+        @SnowflakeId
+        Integer reference;
+    }
+
+    @Entity(name = "NotInserted")
+    static class NotInserted {
+        @Id
+        Long pk;
+
+        @SnowflakeId
+        @Column(insertable = false)
+        Long reference;
+    }
+
+    @Entity(name = "NotMapped")
+    static class NotMapped {
+        @Id
+        Long pk;
+
+        @SnowflakeId
+        @Transient
+        Long reference;
+    }
+
+    @Entity(name = "OnTheWrongSide")
+    static class OnTheWrongSide {
+        @Id
+        Long pk;
+
+        Long reference;
+
+        @SnowflakeId
+        Long getReference() {
+            return reference;
+        }
+    }
+
+    @Entity(name = "InElements")
+    static class InElements {
+        @Id
+        Long pk;
+
+        @ElementCollection
+        List<Label> labels;
+    }
+
+    @Entity(name = "InRecord")
+    static class InRecord {
+        @Id
+        Long pk;
+
+        @Embedded
+        Stamp stamp;
     }
 
     @Entity(name = "NotAKeyPart")
     static class NotAKeyPart {
         @Id
-        Long pk;
+        Long pk = 1L;
 
         @Embedded
         Key other;

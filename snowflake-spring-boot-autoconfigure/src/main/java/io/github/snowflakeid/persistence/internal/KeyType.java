@@ -33,13 +33,6 @@ public record KeyType(
         return key;
     }
 
-    static SettingException notAKey(String name) {
-        return misuse(
-                name,
-                "is not on the entity's key, and would be ignored",
-                "Put it on the same field or getter as @Id. For any other field, call IdGenerator.nextId().");
-    }
-
     public static boolean isUnset(@Nullable Object key) {
         return key == null || key.equals(0L) || key.equals("");
     }
