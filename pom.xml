@@ -97,7 +97,7 @@
           <version>3.12.0</version>
           <configuration>
             <skip>${quick}</skip>
-            <excludePackageNames>*.internal:*.internal.*:*.actuate:*.autoconfigure.store:*.autoconfigure.keys</excludePackageNames>
+            <excludePackageNames>*.internal:*.internal.*:*.actuate:*.autoconfigure.store:*.autoconfigure.keys:*.autoconfigure.web</excludePackageNames>
             <failOnWarnings>true</failOnWarnings>
             <notimestamp>true</notimestamp>
             <quiet>true</quiet>

@@ -8,7 +8,7 @@ public enum IdFormat {
     /** The number in up to 19 digits. */
     DECIMAL("0123456789", 19),
 
-    /** Crockford's base 32, 13 characters. Parsing ignores case and reads I and L as 1, and O as 0. */
+    /** Crockford's base 32, 13 characters. Parsing ignores case and hyphens, and reads I and L as 1, and O as 0. */
     BASE32("0123456789ABCDEFGHJKMNPQRSTVWXYZ", 13),
 
     /** {@code 0-9A-Za-z}, 11 characters. Case matters, so keep it out of case-insensitive columns. */
@@ -51,6 +51,11 @@ public enum IdFormat {
      * @throws IllegalArgumentException if the text is not in this format, or encodes 2^63 or more
      */
     public long parse(CharSequence text) {
+        boolean mayHaveHyphens = this == BASE32 && text.length() > width && text.length() <= 4 * width;
+        return parseDigits(mayHaveHyphens ? text.toString().replace("-", "") : text);
+    }
+
+    private long parseDigits(CharSequence text) {
         if (text.isEmpty() || text.length() > width || (this != DECIMAL && text.length() < width)) {
             throw refusal(text, "it has " + text.length() + " characters");
         }

@@ -32,7 +32,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(ROOT, ROOT + ".internal..")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage(ROOT, ROOT + ".internal..", "java..", "org.jspecify..")
+                .resideInAnyPackage(ROOT, ROOT + ".internal..", "java..", "javax.crypto..", "org.jspecify..")
                 .check(MAIN);
     }
 
@@ -133,6 +133,7 @@ class ArchitectureTest {
                         "IdLayout$Builder",
                         "IdParts",
                         "IdFormat",
+                        "PublicIds",
                         "WorkerIdStrategy",
                         "MarkStore",
                         "MarkStore$Lease",
@@ -148,6 +149,7 @@ class ArchitectureTest {
                         "worker.mongodb.ReactiveMongoStore",
                         "persistence.SnowflakeId",
                         "json.JsonStringId",
+                        "json.PublicId",
                         "autoconfigure.SnowflakeAutoConfiguration",
                         "autoconfigure.SnowflakeGeneratorCustomizer",
                         "autoconfigure.EtcdConnectionDetails",

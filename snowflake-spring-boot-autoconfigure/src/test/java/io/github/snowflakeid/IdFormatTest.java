@@ -19,6 +19,7 @@ class IdFormatTest {
 
     @Test
     void base32ForgivesCaseAndLookAlikes() {
+        assertThat(IdFormat.BASE32.parse("0AXS-751X-00W7C")).isEqualTo(393826547217232108L);
         assertThat(IdFormat.BASE32.parse("oaxs75lxOow7c")).isEqualTo(393826547217232108L);
     }
 

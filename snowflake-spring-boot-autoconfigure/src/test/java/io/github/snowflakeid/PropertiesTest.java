@@ -96,7 +96,8 @@ class PropertiesTest {
                                     case BASE32 ->
                                         text.toUpperCase(Locale.ROOT)
                                                 .replaceAll("[IL]", "1")
-                                                .replace('O', '0');
+                                                .replace('O', '0')
+                                                .replace("-", "");
                                     case BASE62 -> text;
                                 });
             }

@@ -82,6 +82,7 @@ class GuestTest {
                         "management.endpoint.configprops.show-values=always",
                         "snowflake.worker-id=7",
                         "snowflake.etcd.password=s3cret",
+                        "snowflake.public-id.keys=s3cretAwQFBgcICQoLDA0Q==",
                         "snowflake.jdbc.initialize-schema=unreadable")
                 .run(context -> assertThat(new ObjectMapper()
                                 .writeValueAsString(context.getBean(ConfigurationPropertiesReportEndpoint.class)

@@ -58,8 +58,9 @@ class MetadataTest {
                 .filter(name -> !MAPS.contains(name))
                 .toList()) {
             String value = switch (key.substring("snowflake.".length())) {
-                case "enabled", "reclaim.when-empty" -> "true";
+                case "enabled", "reclaim.when-empty", "json.string-ids" -> "true";
                 case "random-sequence-start" -> "false";
+                case "public-id.keys" -> "AAECAwQFBgcICQoLDA0ODw==";
                 case "strategy" -> "static";
                 case "layout.preset" -> "discord";
                 case "jdbc.initialize-schema" -> "never";

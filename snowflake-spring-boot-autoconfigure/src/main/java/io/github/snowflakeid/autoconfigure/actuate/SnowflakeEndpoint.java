@@ -41,7 +41,7 @@ class SnowflakeEndpoint {
         try {
             return found == null ? null : decode(found.layout(), id);
         } catch (IllegalArgumentException e) {
-            throw new InvalidEndpointRequestException(e.getMessage(), "Not a decimal ID of this layout", e);
+            throw new InvalidEndpointRequestException(e.getMessage(), "Not a decimal or base 32 ID of this layout", e);
         }
     }
 
@@ -60,7 +60,9 @@ class SnowflakeEndpoint {
     }
 
     private static Map<String, Object> decode(IdLayout layout, String text) {
-        long id = IdFormat.DECIMAL.parse(text);
+        // No decimal ID is written with a leading zero, so 13 digits that have one are base 32.
+        boolean decimal = text.matches("[0-9]*") && !(text.length() == 13 && text.startsWith("0"));
+        long id = (decimal ? IdFormat.DECIMAL : IdFormat.BASE32).parse(text);
         IdParts parts = layout.decode(id);
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("id", Long.toString(id));

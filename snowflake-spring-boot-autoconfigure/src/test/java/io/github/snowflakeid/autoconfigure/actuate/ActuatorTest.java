@@ -147,6 +147,8 @@ class ActuatorTest {
                     assertThat(endpoint.decode("1541815603606036480"))
                             .containsEntry("timestamp", "2022-06-28T16:07:40.105Z")
                             .containsEntry("workerId", 378);
+                    assertThat(endpoint.decode("0AXS-751X-00W7C")).containsEntry("id", "393826547217232108");
+                    assertThat(endpoint.decode("0000000000010")).containsEntry("id", "32");
                     assertThatThrownBy(() -> endpoint.decode("-1")).isInstanceOf(InvalidEndpointRequestException.class);
                 });
     }

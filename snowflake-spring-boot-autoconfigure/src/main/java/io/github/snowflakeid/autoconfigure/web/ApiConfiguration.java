@@ -1,0 +1,50 @@
+package io.github.snowflakeid.autoconfigure.web;
+
+import io.github.snowflakeid.PublicIds;
+import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.internal.PublicIdCipher;
+import io.github.snowflakeid.json.internal.StringIds;
+import java.util.List;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
+
+/** What the JSON, web and OpenAPI adapters share. It needs no generator, so a test slice can have it alone. */
+@Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(ApiProperties.class)
+class ApiConfiguration {
+
+    @Bean
+    StringIds snowflakeStringIds(ApiProperties properties) {
+        return new StringIds(properties.json().stringIds(), properties.json().idNames());
+    }
+
+    /** It exists even with no key, because keys are often absent when an application is processed ahead of time. */
+    @Bean
+    @Lazy(false)
+    @ConditionalOnMissingBean
+    PublicIds snowflakePublicIds(ApiProperties properties) {
+        List<String> keys = properties.publicId().keys();
+        return keys.isEmpty() ? new NoKey() : PublicIds.of(keys);
+    }
+
+    private static final class NoKey implements PublicIds {
+
+        @Override
+        public String encode(String prefix, long id) {
+            throw missing();
+        }
+
+        @Override
+        public long decode(String prefix, CharSequence text) {
+            throw missing();
+        }
+
+        private static IllegalStateException missing() {
+            return new IllegalStateException(Messages.of(
+                    "A public ID needs snowflake.public-id.keys, which is not set.", PublicIdCipher.MAKE_A_KEY));
+        }
+    }
+}

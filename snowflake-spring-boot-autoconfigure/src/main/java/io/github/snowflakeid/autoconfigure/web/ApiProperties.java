@@ -1,0 +1,40 @@
+package io.github.snowflakeid.autoconfigure.web;
+
+import io.github.snowflakeid.autoconfigure.internal.OwnProperties;
+import io.github.snowflakeid.autoconfigure.internal.Setting;
+import io.github.snowflakeid.autoconfigure.internal.SharedPrefix;
+import java.util.List;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** How IDs appear in an API. */
+@ConfigurationProperties("snowflake")
+@SharedPrefix
+record ApiProperties(@DefaultValue Json json, @DefaultValue PublicId publicId) implements OwnProperties {
+
+    /**
+     * IDs in JSON.
+     *
+     * @param stringIds Whether to write IDs as strings, because JavaScript rounds large numbers.
+     * @param idNames Names of the long properties that are IDs. An asterisk stands for any text, and case matters.
+     */
+    record Json(
+            @DefaultValue("false") Boolean stringIds,
+            @DefaultValue({"id", "*Id", "ids", "*Ids"}) List<String> idNames) {}
+
+    /**
+     * Public IDs.
+     *
+     * @param keys Secret keys in Base64, of 16 or 32 bytes each. The first encrypts, and each is tried to decrypt.
+     */
+    record PublicId(
+            @Setting(secret = true, commonWord = true) @DefaultValue
+            List<String> keys) {
+
+        /** A record's own text would show the keys. */
+        @Override
+        public String toString() {
+            return "PublicId[" + keys.size() + " keys]";
+        }
+    }
+}
