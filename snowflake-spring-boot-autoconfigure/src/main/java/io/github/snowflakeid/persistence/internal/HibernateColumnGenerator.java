@@ -40,6 +40,11 @@ public final class HibernateColumnGenerator implements BeforeExecutionGenerator,
                 : current;
     }
 
+    /** Without this, Hibernate 7 silently drops the application's own changes to the column. */
+    public boolean allowMutation() {
+        return true;
+    }
+
     @Override
     public EnumSet<EventType> getEventTypes() {
         return values.getEventTypes();
