@@ -29,10 +29,13 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.mybatis.spring.transaction.SpringManagedTransactionFactory;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class MybatisPlusTest {
@@ -97,9 +100,13 @@ class MybatisPlusTest {
     }
 
     @Test
-    void anIntegerKeyStopsStartUp() {
-        handBuilt(configuration -> configuration.addMapper(Narrows.class))
-                .run(context -> Contexts.assertFailure(context).contains("Narrow.id", "Integer", "Long"));
+    @ExtendWith(OutputCaptureExtension.class)
+    void anIntegerKeyIsReportedAtStartUpAndRefusedAtTheInsert(CapturedOutput output) {
+        handBuilt(configuration -> configuration.addMapper(Narrows.class)).run(context -> {
+            assertThat(output).contains("Inserts will be refused", "Narrow.id", "Integer", "Long");
+            assertThatThrownBy(() -> mapper(context, Narrows.class).insert(new Narrow()))
+                    .hasStackTraceContaining("Narrow.id has IdType.ASSIGN_ID");
+        });
     }
 
     @Test

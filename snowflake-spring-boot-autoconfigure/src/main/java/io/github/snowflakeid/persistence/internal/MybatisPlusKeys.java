@@ -8,6 +8,7 @@ import com.baomidou.mybatisplus.core.toolkit.GlobalConfigUtils;
 import io.github.snowflakeid.internal.SettingException;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.commons.logging.LogFactory;
 import org.apache.ibatis.session.Configuration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
@@ -33,8 +34,10 @@ public final class MybatisPlusKeys implements IdentifierGenerator {
         for (TableInfo table : TableInfoHelper.getTableInfos()) {
             if (configuration.equals(table.getConfiguration()) && table.havePK()) {
                 refuseAuto(table);
-                if (ours) {
-                    refuseNarrow(table);
+                // An application that only reads such a table works, so it must still start.
+                if (ours && isNarrow(table)) {
+                    LogFactory.getLog(MybatisPlusKeys.class)
+                            .error("Inserts will be refused. " + narrow(table).getMessage());
                 }
             }
         }
@@ -43,8 +46,8 @@ public final class MybatisPlusKeys implements IdentifierGenerator {
     @Override
     public Long nextId(@Nullable Object entity) {
         TableInfo table = entity == null ? null : TableInfoHelper.getTableInfo(entity.getClass());
-        if (table != null && table.havePK()) {
-            refuseNarrow(table);
+        if (table != null && table.havePK() && isNarrow(table)) {
+            throw narrow(table);
         }
         return (Long) ids.obtain().get();
     }
@@ -56,14 +59,16 @@ public final class MybatisPlusKeys implements IdentifierGenerator {
         }
     }
 
-    private static void refuseNarrow(TableInfo table) {
-        if (table.getIdType() == IdType.ASSIGN_ID && NARROW.contains(table.getKeyType())) {
-            throw new SettingException(
-                    keyOf(table) + " has IdType.ASSIGN_ID, but its type "
-                            + table.getKeyType().getSimpleName() + " would cut the IDs short, so that they repeat.",
-                    "Make the key a Long or String. If it should get no Snowflake ID, give it IdType.AUTO or"
-                            + " IdType.INPUT.");
-        }
+    private static boolean isNarrow(TableInfo table) {
+        return table.getIdType() == IdType.ASSIGN_ID && NARROW.contains(table.getKeyType());
+    }
+
+    private static SettingException narrow(TableInfo table) {
+        return new SettingException(
+                keyOf(table) + " has IdType.ASSIGN_ID, but its type "
+                        + table.getKeyType().getSimpleName() + " would cut the IDs short, so that they repeat.",
+                "Make the key a Long or String. If it should get no Snowflake ID, give it IdType.AUTO or"
+                        + " IdType.INPUT.");
     }
 
     private static String keyOf(TableInfo table) {
