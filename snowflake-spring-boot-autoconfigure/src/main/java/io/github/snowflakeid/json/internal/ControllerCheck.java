@@ -1,0 +1,84 @@
+package io.github.snowflakeid.json.internal;
+
+import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.internal.PublicIdCipher;
+import io.github.snowflakeid.json.JsonStringId;
+import io.github.snowflakeid.json.PublicId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.core.MethodParameter;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.convert.TypeDescriptor;
+import org.springframework.web.bind.annotation.ModelAttribute;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestPart;
+import org.springframework.web.method.HandlerMethod;
+
+/** Finds, at start-up, the annotations on a controller method that would silently leave an ID a number. */
+final class ControllerCheck {
+
+    private ControllerCheck() {}
+
+    static void check(HandlerMethod handler, Predicate<ResolvableType> writtenAsString) {
+        if (handler.hasMethodAnnotation(PublicId.class)) {
+            throw misuse(
+                    handler,
+                    "does not apply to what a controller method returns",
+                    "Return a record with a @PublicId property, or the text from PublicIds.encode.");
+        }
+        // Applications with this mistake have always started, so it is only logged.
+        if (handler.hasMethodAnnotation(JsonStringId.class)
+                && !writtenAsString.test(ResolvableType.forMethodParameter(handler.getReturnType()))) {
+            LogFactory.getLog(ControllerCheck.class)
+                    .error(Messages.of(
+                            "@JsonStringId on " + handler + " has no effect, so JavaScript may round what it returns.",
+                            "Return a record with a @JsonStringId property, or a String."));
+        }
+        for (MethodParameter parameter : handler.getMethodParameters()) {
+            check(handler, new TypeDescriptor(parameter));
+        }
+    }
+
+    private static void check(HandlerMethod handler, TypeDescriptor parameter) {
+        PublicId annotation = parameter.getAnnotation(PublicId.class);
+        if (annotation == null) {
+            return;
+        }
+        if (parameter.hasAnnotation(RequestBody.class)
+                || parameter.hasAnnotation(RequestPart.class)
+                || parameter.hasAnnotation(ModelAttribute.class)) {
+            throw misuse(
+                    handler,
+                    "does not apply to a whole body, part or model attribute",
+                    "Take a record with a @PublicId property.");
+        }
+        if (!LongTypes.isOneOrMany(LongTypes.unwrap(parameter.getResolvableType(), List.of(Optional.class)))) {
+            throw misuse(
+                    handler,
+                    "is on a " + parameter.getResolvableType(),
+                    "Put it on a long, or on a collection or array of them.");
+        }
+        try {
+            PublicIdCipher.requirePrefix(annotation.value());
+        } catch (IllegalArgumentException e) {
+            throw misuse(handler, "has a wrong prefix", String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Whether a parameter, or a field that a parameter's class declares, is a public ID that a binder reads. */
+    static boolean takesPublicId(HandlerMethod handler) {
+        return Arrays.stream(handler.getMethodParameters())
+                .filter(parameter -> !parameter.hasParameterAnnotation(RequestBody.class))
+                .anyMatch(parameter -> new TypeDescriptor(parameter).hasAnnotation(PublicId.class)
+                        || Arrays.stream(parameter.getParameterType().getDeclaredFields())
+                                .anyMatch(field -> AnnotatedElementUtils.hasAnnotation(field, PublicId.class)));
+    }
+
+    private static IllegalStateException misuse(HandlerMethod handler, String problem, String action) {
+        return new IllegalStateException(Messages.of("@PublicId in " + handler + " " + problem + ".", action));
+    }
+}

@@ -1,0 +1,62 @@
+package io.github.snowflakeid.json;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.snowflakeid.testing.Contexts;
+import io.github.snowflakeid.testing.WebFluxSlice;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.boot.test.context.runner.ReactiveWebApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.ApplicationContext;
+import org.springframework.test.context.ContextConfiguration;
+import org.springframework.test.web.reactive.server.WebTestClient;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.reactive.config.WebFluxConfigurationSupport;
+import reactor.core.publisher.Mono;
+
+@WebFluxSlice
+@ContextConfiguration(classes = PublicIdRequestContract.Orders.class)
+class WebFluxIdsTest extends PublicIdRequestContract {
+
+    private final ReactiveWebApplicationContextRunner own = new ReactiveWebApplicationContextRunner()
+            .withConfiguration(Contexts.boots("WebFluxIdsAutoConfiguration"))
+            .withUserConfiguration(WebFluxConfigurationSupport.class, Orders.class);
+
+    @Override
+    WebTestClient client(ApplicationContext context) {
+        return WebTestClient.bindToApplicationContext(context)
+                .configureClient()
+                .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(2 << 20))
+                .build();
+    }
+
+    @Test
+    void worksUnderTheApplicationsOwnConfiguration() {
+        own.withPropertyValues(KEYS).run(context -> assertReadsOnlyPublicIds(client(context)));
+    }
+
+    @Test
+    void withNoKeyItIsTheServersError() {
+        own.run(context -> assertServerErrors(client(context)));
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void aReturnedStringIdIsReported(CapturedOutput output) {
+        own.withUserConfiguration(Returns.class)
+                .run(context -> assertThat(context).hasNotFailed());
+        assertThat(output).contains("@JsonStringId on", "Returns#id() has no effect");
+    }
+
+    @RestController
+    static class Returns {
+        @GetMapping("/id")
+        @JsonStringId
+        Mono<Long> id() {
+            return Mono.just(ID);
+        }
+    }
+}
