@@ -2,6 +2,8 @@ package io.github.snowflakeid.json;
 
 import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
 import com.fasterxml.jackson.annotation.JsonFormat;
+import io.github.snowflakeid.json.internal.Jackson2StringWriter;
+import io.github.snowflakeid.json.internal.Jackson3StringWriter;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -10,11 +12,13 @@ import java.lang.annotation.Target;
 
 /**
  * Writes a {@code long} as a JSON string, because JavaScript rounds numbers above 2^53. Reading accepts a string or a
- * number. Works with Jackson 2 and 3, also on lists, sets, {@code Optional} and map values, but not on {@code long[]}.
+ * number. Works with Jackson 2 and 3, also on collections, arrays, {@code Optional}, map values and wrappers.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.FIELD, ElementType.METHOD, ElementType.PARAMETER, ElementType.ANNOTATION_TYPE})
 @JacksonAnnotationsInside
 @JsonFormat(shape = JsonFormat.Shape.STRING)
+@com.fasterxml.jackson.databind.annotation.JsonSerialize(using = Jackson2StringWriter.class)
+@tools.jackson.databind.annotation.JsonSerialize(using = Jackson3StringWriter.class)
 public @interface JsonStringId {}

@@ -1,0 +1,26 @@
+package io.github.snowflakeid.autoconfigure.web;
+
+import io.github.snowflakeid.PublicIds;
+import io.github.snowflakeid.json.internal.Jackson3Module;
+import io.github.snowflakeid.json.internal.StringIds;
+import org.springframework.aot.hint.MemberCategory;
+import org.springframework.aot.hint.annotation.RegisterReflection;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** Boot adds every module bean to its Jackson 3 mapper. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnClass(name = "tools.jackson.databind.ObjectMapper")
+@Import(ApiConfiguration.class)
+@RegisterReflection(
+        classNames = {"io.github.snowflakeid.json.internal.Jackson3StringWriter", "io.github.snowflakeid.json.internal.Jackson3PublicIdWriter", "io.github.snowflakeid.json.internal.Jackson3PublicIdReader"},
+        memberCategories = MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS)
+class Jackson3Configuration {
+
+    @Bean
+    Jackson3Module snowflakeJackson3Module(StringIds strings, PublicIds ids) {
+        return new Jackson3Module(strings, ids);
+    }
+}

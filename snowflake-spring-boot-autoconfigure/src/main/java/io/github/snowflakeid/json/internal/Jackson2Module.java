@@ -1,0 +1,97 @@
+package io.github.snowflakeid.json.internal;
+
+import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializationConfig;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import com.fasterxml.jackson.databind.introspect.Annotated;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMethod;
+import com.fasterxml.jackson.databind.introspect.NopAnnotationIntrospector;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
+import com.fasterxml.jackson.databind.util.Converter;
+import io.github.snowflakeid.PublicIds;
+import org.jspecify.annotations.Nullable;
+
+/** Gives Jackson 2 the keys for {@code @PublicId}, and the switch that writes IDs as strings. */
+public final class Jackson2Module extends SimpleModule {
+
+    private static final long serialVersionUID = 1L;
+
+    private final transient StringIds strings;
+    private final transient PublicIds ids;
+
+    public Jackson2Module(StringIds strings, PublicIds ids) {
+        super("snowflake-ids");
+        this.strings = strings;
+        this.ids = ids;
+    }
+
+    @Override
+    public void setupModule(SetupContext context) {
+        super.setupModule(context);
+        context.insertAnnotationIntrospector(new Introspector());
+        context.addBeanSerializerModifier(new MapKeys());
+    }
+
+    private static JavaType typeOf(AnnotatedMember member) {
+        return member instanceof AnnotatedMethod setter && setter.getParameterCount() == 1 ? setter.getParameterType(0) : member.getType();
+    }
+
+    private static Declaration declare(AnnotatedMember member) {
+        int depth = Declaration.depthOf(typeOf(member), JavaType::getRawClass, type -> type.hasContentType() ? type.getContentType() : type.containedType(0));
+        return new Declaration(member.getMember(), member::getAnnotation, depth);
+    }
+
+    private static boolean hasOwnSerializer(AnnotatedMember member) {
+        JsonSerialize own = member.getAnnotation(JsonSerialize.class);
+        return own != null
+                && (own.using() != JsonSerializer.None.class
+                        || own.contentUsing() != JsonSerializer.None.class
+                        || own.converter() != Converter.None.class
+                        || own.contentConverter() != Converter.None.class);
+    }
+
+    private final class Introspector extends NopAnnotationIntrospector {
+
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public @Nullable Object findSerializer(Annotated annotated) {
+            if (!(annotated instanceof AnnotatedMember member) || member.getMember() == null) {
+                return null;
+            }
+            Declaration declaration = declare(member);
+            PublicIdProperty property = declaration.publicId(ids);
+            if (property != null) {
+                return new Jackson2PublicIdWriter(property);
+            }
+            return !hasOwnSerializer(member) && declaration.isString(strings) ? new Jackson2StringWriter() : null;
+        }
+
+        @Override
+        public @Nullable Object findDeserializer(Annotated annotated) {
+            if (!(annotated instanceof AnnotatedMember member) || member.getMember() == null) {
+                return null;
+            }
+            PublicIdProperty property = declare(member).publicId(ids);
+            return property == null ? null : new Jackson2PublicIdReader(property, typeOf(member));
+        }
+    }
+
+    /** Jackson writes a wrapper that is a map key without asking for its member's serializer. */
+    private final class MapKeys extends BeanSerializerModifier {
+
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public JsonSerializer<?> modifyKeySerializer(SerializationConfig config, JavaType type, BeanDescription bean, JsonSerializer<?> serializer) {
+            AnnotatedMember key = bean.findJsonKeyAccessor();
+            AnnotatedMember member = key != null ? key : bean.findJsonValueAccessor();
+            PublicIdProperty property = member == null ? null : declare(member).publicId(ids);
+            return property == null ? serializer : new Jackson2PublicIdWriter(property.asMapKey());
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package io.github.snowflakeid.json.internal;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
+import com.fasterxml.jackson.databind.BeanProperty;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonFormatVisitorWrapper;
+import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
+import com.fasterxml.jackson.databind.ser.ContextualSerializer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Lets Jackson 2 write a value as it would, except that each {@code long} in it becomes a string. */
+public final class Jackson2StringWriter extends JsonSerializer<Object> implements ContextualSerializer {
+
+    private final @Nullable BeanProperty property;
+    private final Map<Class<?>, JsonSerializer<Object>> usual = new ConcurrentHashMap<>();
+
+    public Jackson2StringWriter() {
+        this(null);
+    }
+
+    private Jackson2StringWriter(@Nullable BeanProperty property) {
+        this.property = property;
+    }
+
+    @Override
+    public JsonSerializer<?> createContextual(SerializerProvider context, @Nullable BeanProperty property) {
+        return new Jackson2StringWriter(property);
+    }
+
+    @Override
+    public void serialize(Object value, JsonGenerator out, SerializerProvider context) throws IOException {
+        usual(value, context).serialize(value, new Quoting(out), context);
+    }
+
+    @Override
+    public void serializeWithType(Object value, JsonGenerator out, SerializerProvider context, TypeSerializer types) throws IOException {
+        usual(value, context).serializeWithType(value, new Quoting(out), context, types);
+    }
+
+    @Override
+    public boolean isEmpty(SerializerProvider context, @Nullable Object value) {
+        try {
+            return value == null || usual(value, context).isEmpty(context, value);
+        } catch (JsonMappingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void acceptJsonFormatVisitor(JsonFormatVisitorWrapper visitor, JavaType type) throws JsonMappingException {
+        if (type.hasRawClass(long.class) || type.hasRawClass(Long.class)) {
+            visitor.expectStringFormat(type);
+        } else {
+            visitor.getProvider().findPrimaryPropertySerializer(type, property).acceptJsonFormatVisitor(visitor, type);
+        }
+    }
+
+    /** The value's class can differ from the declared one altogether, as when Kotlin's module boxes a value class. */
+    private JsonSerializer<Object> usual(Object value, SerializerProvider context) throws JsonMappingException {
+        JsonSerializer<Object> serializer = usual.get(value.getClass());
+        if (serializer == null) {
+            JavaType type = property != null && property.getType().getRawClass().isInstance(value)
+                    ? context.constructSpecializedType(property.getType(), value.getClass())
+                    : context.constructType(value.getClass());
+            serializer = context.findPrimaryPropertySerializer(type, property);
+            usual.put(value.getClass(), serializer);
+        }
+        return serializer;
+    }
+
+    private static final class Quoting extends JsonGeneratorDelegate {
+
+        Quoting(JsonGenerator out) {
+            super(out, false);
+        }
+
+        @Override
+        public void writeNumber(long id) throws IOException {
+            writeString(Long.toString(id));
+        }
+
+        @Override
+        public void writeArray(long[] ids, int offset, int length) throws IOException {
+            writeStartArray(ids, length);
+            for (int i = 0; i < length; i++) {
+                writeNumber(ids[offset + i]);
+            }
+            writeEndArray();
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package io.github.snowflakeid.json.internal;
+
+import io.github.snowflakeid.PublicIds;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.SerializationConfig;
+import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.annotation.JsonSerialize;
+import tools.jackson.databind.cfg.MapperConfig;
+import tools.jackson.databind.introspect.Annotated;
+import tools.jackson.databind.introspect.AnnotatedMember;
+import tools.jackson.databind.introspect.AnnotatedMethod;
+import tools.jackson.databind.introspect.NopAnnotationIntrospector;
+import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.ser.ValueSerializerModifier;
+import tools.jackson.databind.util.Converter;
+
+/** Gives Jackson 3 the keys for {@code @PublicId}, and the switch that writes IDs as strings. */
+public final class Jackson3Module extends SimpleModule {
+
+    private static final long serialVersionUID = 1L;
+
+    private final transient StringIds strings;
+    private final transient PublicIds ids;
+
+    public Jackson3Module(StringIds strings, PublicIds ids) {
+        super("snowflake-ids");
+        this.strings = strings;
+        this.ids = ids;
+    }
+
+    @Override
+    public void setupModule(SetupContext context) {
+        super.setupModule(context);
+        context.insertAnnotationIntrospector(new Introspector());
+        context.addSerializerModifier(new MapKeys());
+    }
+
+    private static JavaType typeOf(AnnotatedMember member) {
+        return member instanceof AnnotatedMethod setter && setter.getParameterCount() == 1 ? setter.getParameterType(0) : member.getType();
+    }
+
+    private static Declaration declare(AnnotatedMember member) {
+        int depth = Declaration.depthOf(typeOf(member), JavaType::getRawClass, type -> type.hasContentType() ? type.getContentType() : type.containedType(0));
+        return new Declaration(member.getMember(), member::getAnnotation, depth);
+    }
+
+    private static boolean hasOwnSerializer(AnnotatedMember member) {
+        JsonSerialize own = member.getAnnotation(JsonSerialize.class);
+        return own != null
+                && (own.using() != ValueSerializer.None.class
+                        || own.contentUsing() != ValueSerializer.None.class
+                        || own.converter() != Converter.None.class
+                        || own.contentConverter() != Converter.None.class);
+    }
+
+    private final class Introspector extends NopAnnotationIntrospector {
+
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public @Nullable Object findSerializer(MapperConfig<?> config, Annotated annotated) {
+            if (!(annotated instanceof AnnotatedMember member) || member.getMember() == null) {
+                return null;
+            }
+            Declaration declaration = declare(member);
+            PublicIdProperty property = declaration.publicId(ids);
+            if (property != null) {
+                return new Jackson3PublicIdWriter(property);
+            }
+            return !hasOwnSerializer(member) && declaration.isString(strings) ? new Jackson3StringWriter() : null;
+        }
+
+        @Override
+        public @Nullable Object findDeserializer(MapperConfig<?> config, Annotated annotated) {
+            if (!(annotated instanceof AnnotatedMember member) || member.getMember() == null) {
+                return null;
+            }
+            PublicIdProperty property = declare(member).publicId(ids);
+            return property == null ? null : new Jackson3PublicIdReader(property, typeOf(member));
+        }
+    }
+
+    /** Jackson writes a wrapper that is a map key without asking for its member's serializer. */
+    private final class MapKeys extends ValueSerializerModifier {
+
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public ValueSerializer<?> modifyKeySerializer(SerializationConfig config, JavaType type, BeanDescription.Supplier bean, ValueSerializer<?> serializer) {
+            AnnotatedMember key = bean.get().findJsonKeyAccessor();
+            AnnotatedMember member = key != null ? key : bean.get().findJsonValueAccessor();
+            PublicIdProperty property = member == null ? null : declare(member).publicId(ids);
+            return property == null ? serializer : new Jackson3PublicIdWriter(property.asMapKey());
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package io.github.snowflakeid.json.internal;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.util.JsonGeneratorDelegate;
+import tools.jackson.databind.BeanProperty;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.jsonFormatVisitors.JsonFormatVisitorWrapper;
+import tools.jackson.databind.jsontype.TypeSerializer;
+
+/** Lets Jackson 3 write a value as it would, except that each {@code long} in it becomes a string. */
+public final class Jackson3StringWriter extends ValueSerializer<Object> {
+
+    private final @Nullable BeanProperty property;
+    private final Map<Class<?>, ValueSerializer<Object>> usual = new ConcurrentHashMap<>();
+
+    public Jackson3StringWriter() {
+        this(null);
+    }
+
+    private Jackson3StringWriter(@Nullable BeanProperty property) {
+        this.property = property;
+    }
+
+    @Override
+    public ValueSerializer<?> createContextual(SerializationContext context, @Nullable BeanProperty property) {
+        return new Jackson3StringWriter(property);
+    }
+
+    @Override
+    public void serialize(Object value, JsonGenerator out, SerializationContext context) {
+        usual(value, context).serialize(value, new Quoting(out), context);
+    }
+
+    @Override
+    public void serializeWithType(Object value, JsonGenerator out, SerializationContext context, TypeSerializer types) {
+        usual(value, context).serializeWithType(value, new Quoting(out), context, types);
+    }
+
+    @Override
+    public boolean isEmpty(SerializationContext context, @Nullable Object value) {
+        return value == null || usual(value, context).isEmpty(context, value);
+    }
+
+    @Override
+    public void acceptJsonFormatVisitor(JsonFormatVisitorWrapper visitor, JavaType type) {
+        if (type.hasRawClass(long.class) || type.hasRawClass(Long.class)) {
+            visitor.expectStringFormat(type);
+        } else {
+            visitor.getContext().findPrimaryPropertySerializer(type, property).acceptJsonFormatVisitor(visitor, type);
+        }
+    }
+
+    /** The value's class can differ from the declared one altogether, as when Kotlin's module boxes a value class. */
+    private ValueSerializer<Object> usual(Object value, SerializationContext context) {
+        ValueSerializer<Object> serializer = usual.get(value.getClass());
+        if (serializer == null) {
+            JavaType type = property != null && property.getType().getRawClass().isInstance(value)
+                    ? context.constructSpecializedType(property.getType(), value.getClass())
+                    : context.constructType(value.getClass());
+            serializer = context.findPrimaryPropertySerializer(type, property);
+            usual.put(value.getClass(), serializer);
+        }
+        return serializer;
+    }
+
+    private static final class Quoting extends JsonGeneratorDelegate {
+
+        Quoting(JsonGenerator out) {
+            super(out, false);
+        }
+
+        @Override
+        public JsonGenerator writeNumber(long id) {
+            return writeString(Long.toString(id));
+        }
+
+        @Override
+        public JsonGenerator writeArray(long[] ids, int offset, int length) {
+            writeStartArray(ids, length);
+            for (int i = 0; i < length; i++) {
+                writeNumber(ids[offset + i]);
+            }
+            return writeEndArray();
+        }
+    }
+}

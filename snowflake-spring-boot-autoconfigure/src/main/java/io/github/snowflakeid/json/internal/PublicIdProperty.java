@@ -1,0 +1,98 @@
+package io.github.snowflakeid.json.internal;
+
+import io.github.snowflakeid.PublicIds;
+import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.internal.PublicIdCipher;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the values of one {@code @PublicId} property into texts and back. An {@link IllegalStateException} is the
+ * application's fault, and an {@link IllegalArgumentException} from {@link #read} is the client's.
+ */
+record PublicIdProperty(@Nullable PublicIds ids, String prefix, int depth, String name, @Nullable String badPrefix) {
+
+    static final PublicIdProperty WITHOUT_MODULE = new PublicIdProperty(null, "", 0, "", null);
+    static final String REFUSAL = "The value is not a valid ID.";
+
+    static PublicIdProperty of(PublicIds ids, String prefix, int depth, String name) {
+        try {
+            return new PublicIdProperty(ids, PublicIdCipher.requirePrefix(prefix), depth, name, null);
+        } catch (IllegalArgumentException e) {
+            return new PublicIdProperty(ids, prefix, depth, name, e.getMessage());
+        }
+    }
+
+    PublicIdProperty asMapKey() {
+        return new PublicIdProperty(ids, prefix, Declaration.NOT_LONGS, name, badPrefix);
+    }
+
+    /** Gives a text, null, or a list of these. */
+    @Nullable Object write(@Nullable Object value) {
+        return write(usable(), value);
+    }
+
+    private @Nullable Object write(PublicIds ids, @Nullable Object value) {
+        if (value == null) {
+            return null;
+        } else if (value instanceof Long id) {
+            return ids.encode(prefix, id);
+        } else if (value instanceof Optional<?> optional) {
+            return write(ids, optional.orElse(null));
+        } else if (value instanceof long[] array) {
+            return write(ids, Arrays.stream(array).boxed().toList());
+        } else if (value instanceof Object[] array) {
+            return write(ids, Arrays.asList(array));
+        } else if (value instanceof Collection<?> values) {
+            return values.stream().map(each -> write(ids, each)).toList();
+        }
+        throw unsupported();
+    }
+
+    /** Takes plain JSON values, and gives a {@code Long}, null, or a list of these. */
+    @Nullable Object read(@Nullable Object json, Class<?> declared) {
+        Object value = read(usable(), json, depth);
+        // Jackson would turn the null into the ID 0.
+        if (declared == long[].class && value instanceof List<?> list && list.stream().anyMatch(id -> id == null)) {
+            throw new IllegalArgumentException(REFUSAL);
+        }
+        return value;
+    }
+
+    private @Nullable Object read(PublicIds ids, @Nullable Object json, int depth) {
+        if (json == null) {
+            return null;
+        } else if (depth == 0 && json instanceof String text) {
+            return ids.decode(prefix, text);
+        } else if (depth > 0 && json instanceof Object[] array) {
+            return read(ids, Arrays.asList(array), depth);
+        } else if (depth > 0 && json instanceof List<?> list) {
+            return list.stream().map(each -> read(ids, each, depth - 1)).toList();
+        }
+        throw new IllegalArgumentException(REFUSAL);
+    }
+
+    private PublicIds usable() {
+        if (ids == null) {
+            throw new IllegalStateException(Messages.of(
+                    "A @PublicId property met a mapper that lacks the Snowflake module.",
+                    "Use Spring Boot's mapper, or add the module bean to yours."));
+        }
+        if (depth == Declaration.NOT_LONGS) {
+            throw unsupported();
+        }
+        if (badPrefix != null) {
+            throw new IllegalStateException("@PublicId on " + name + " is wrong. " + badPrefix);
+        }
+        return ids;
+    }
+
+    private IllegalStateException unsupported() {
+        return new IllegalStateException(Messages.of(
+                "@PublicId does not suit the type or the use of " + name + ".",
+                "Put it on a long or Long, or on a collection, array or Optional of them, that is no map key."));
+    }
+}

@@ -1,0 +1,37 @@
+package io.github.snowflakeid.json;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.PublicIds;
+import io.github.snowflakeid.testing.Contexts;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.autoconfigure.json.JsonTest;
+import org.springframework.boot.test.json.JacksonTester;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Configuration;
+
+@JsonTest(properties = {"snowflake.json.string-ids=true", "snowflake.public-id.keys=AAECAwQFBgcICQoLDA0ODw=="})
+class JsonSliceTest {
+
+    record Order(@PublicId("ord") long id, long userId, long total) {}
+
+    @Configuration
+    static class Empty {}
+
+    @Test
+    void bootsMapperHasTheModuleAndNoGeneratorStarts(@Autowired JacksonTester<Order> json, @Autowired ApplicationContext context) throws Exception {
+        String text = context.getBean(PublicIds.class).encode("ord", 1);
+
+        assertThat(json.write(new Order(1, 2, 3)).getJson()).isEqualTo("{\"id\":\"" + text + "\",\"userId\":\"2\",\"total\":3}");
+        assertThat(context.getBeanNamesForType(IdGenerator.class)).isEmpty();
+    }
+
+    @Test
+    void anApplicationHasBothModules(@TempDir Path directory) {
+        Contexts.runner(directory).run(context -> assertThat(context).hasBean("snowflakeJackson2Module").hasBean("snowflakeJackson3Module"));
+    }
+}
