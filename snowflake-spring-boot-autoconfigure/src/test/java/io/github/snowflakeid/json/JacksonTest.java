@@ -49,6 +49,7 @@ import org.springframework.beans.BeanUtils;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Runs the same cases on Jackson 2 and 3. In the JSON here, an apostrophe is a quote and # is an ID. */
+@SuppressWarnings("ArrayRecordComponent")
 class JacksonTest {
 
     private static final long ID = 653247040368672768L;
@@ -80,12 +81,39 @@ class JacksonTest {
     }
 
     @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
-    @tools.jackson.databind.annotation.JsonNaming(tools.jackson.databind.PropertyNamingStrategies.SnakeCaseStrategy.class)
-    record Switched(long id, Long userId, List<Long> ids, long[] rawIds, Long[] boxIds, Optional<Long> parentId, @SnowflakeId long key, long paid, int shopId, Object anyId) {}
+    @tools.jackson.databind.annotation.JsonNaming(
+            tools.jackson.databind.PropertyNamingStrategies.SnakeCaseStrategy.class)
+    record Switched(
+            long id,
+            Long userId,
+            List<Long> ids,
+            long[] rawIds,
+            Long[] boxIds,
+            Optional<Long> parentId,
+            @SnowflakeId long key,
+            long paid,
+            int shopId,
+            Object anyId) {}
+
+    @SuppressWarnings("serial")
+    static class Numbers2 extends NumberSerializer {
+        Numbers2() {
+            super(Long.class);
+        }
+    }
+
+    static class Numbers3 extends tools.jackson.databind.ser.jdk.NumberSerializer {
+        Numbers3() {
+            super(Long.class);
+        }
+    }
 
     record Own(
             @JsonFormat(shape = JsonFormat.Shape.NUMBER) long id,
-            @JsonSerialize(using = NumberSerializer.class) @tools.jackson.databind.annotation.JsonSerialize(using = tools.jackson.databind.ser.jdk.NumberSerializer.class) Long userId) {}
+
+            @JsonSerialize(using = Numbers2.class)
+            @tools.jackson.databind.annotation.JsonSerialize(using = Numbers3.class)
+            Long userId) {}
 
     static class Renamed {
         @JsonProperty("ref")
@@ -96,18 +124,35 @@ class JacksonTest {
 
     record Wrapper(@JsonValue long value) {}
 
-    record Annotated(@JsonStringId long[] array, @JsonStringId List<long[]> nested, @JsonStringId Wrapper wrapper) {}
+    record Annotated(
+            @JsonStringId long[] array,
+            @JsonStringId List<long[]> nested,
+            @JsonStringId Wrapper wrapper) {}
 
-    record Typed(@JsonStringId @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS) Object value) {}
+    record Typed(
+            @JsonStringId @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS)
+            Object value) {}
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
-    record Sparse(List<Long> ids, @JsonStringId long[] array, @PublicId("ord") List<Long> list, @PublicId("ord") Optional<Long> optional) {}
+    record Sparse(
+            List<Long> ids,
+            @JsonStringId long[] array,
+            @PublicId("ord") List<Long> list,
+            @PublicId("ord") Optional<Long> optional) {}
 
     record One(@PublicId("ord") Long id) {}
 
-    record Many(@PublicId("ord") long id, @PublicId("ord") List<Long> list, @PublicId("ord") Set<Long> set, @PublicId("ord") long[] array, @PublicId("ord") Long[] boxes, @PublicId("ord") Optional<Long> optional) {}
+    record Many(
+            @PublicId("ord") long id,
+            @PublicId("ord") List<Long> list,
+            @PublicId("ord") Set<Long> set,
+            @PublicId("ord") long[] array,
+            @PublicId("ord") Long[] boxes,
+            @PublicId("ord") Optional<Long> optional) {}
 
-    record Lists(@PublicId("ord") List<Long> list, @PublicId("ord") long[] array) {}
+    record Lists(
+            @PublicId("ord") List<Long> list,
+            @PublicId("ord") long[] array) {}
 
     static class Bean {
         @PublicId("ord")
@@ -149,8 +194,10 @@ class JacksonTest {
             ClassWriter out = new ClassWriter(0);
             ClassVisitor renaming = new ClassVisitor(SpringAsmInfo.ASM_VERSION, out) {
                 @Override
-                public MethodVisitor visitMethod(int access, String name, String type, String signature, String[] thrown) {
-                    return super.visitMethod(access, name.startsWith("get") ? name + "-a1" : name, type, signature, thrown);
+                public MethodVisitor visitMethod(
+                        int access, String name, String type, String signature, String[] thrown) {
+                    return super.visitMethod(
+                            access, name.startsWith("get") ? name + "-a1" : name, type, signature, thrown);
                 }
             };
             new ClassReader(in).accept(renaming, 0);
@@ -174,7 +221,8 @@ class JacksonTest {
             Mapper off = mapper(new StringIds(false, NAMES), IDS);
             for (int i = 0; i < 300; i++) {
                 String id = Long.toString(random.nextLong() >>> random.nextInt(1, 64));
-                String json = "{'id':'#','user_id':'#','ids':['#',null],'raw_ids':['#'],'box_ids':['#'],'parent_id':'#','key':'#','paid':#,'shop_id':1,'any_id':#}";
+                String json =
+                        "{'id':'#','user_id':'#','ids':['#',null],'raw_ids':['#'],'box_ids':['#'],'parent_id':'#','key':'#','paid':#,'shop_id':1,'any_id':#}";
                 String strings = json.replace("#", id);
                 String numbers = json.replace("'#'", "#").replace("#", id);
 
@@ -207,7 +255,8 @@ class JacksonTest {
 
         @Test
         void emptyValuesCanStillBeLeftOut() throws Exception {
-            assertThat(mapper.write(new Sparse(List.of(), new long[0], List.of(), Optional.empty()))).isEqualTo("{}");
+            assertThat(mapper.write(new Sparse(List.of(), new long[0], List.of(), Optional.empty())))
+                    .isEqualTo("{}");
         }
 
         @Test
@@ -215,10 +264,17 @@ class JacksonTest {
             for (int i = 0; i < 300; i++) {
                 long id = random.nextLong() >>> random.nextInt(1, 64);
                 String text = IDS.encode("ord", id);
-                String json = "{'id':'#','list':['#',null],'set':['#'],'array':['#'],'boxes':['#'],'optional':'#'}".replace("#", text);
+                String json = "{'id':'#','list':['#',null],'set':['#'],'array':['#'],'boxes':['#'],'optional':'#'}"
+                        .replace("#", text);
                 Many many = (Many) mapper.read(json, Many.class);
 
-                assertThat(List.of(many.id(), many.list().get(0), many.array()[0], many.boxes()[0], many.optional().orElseThrow())).containsOnly(id);
+                assertThat(List.of(
+                                many.id(),
+                                many.list().get(0),
+                                many.array()[0],
+                                many.boxes()[0],
+                                many.optional().orElseThrow()))
+                        .containsOnly(id);
                 assertThat(many.set()).containsExactly(id);
                 assertThat(mapper.write(many)).isEqualTo(json);
                 for (Class<?> type : List.of(One.class, Bean.class, Created.class)) {
@@ -245,15 +301,25 @@ class JacksonTest {
                 int at = random.nextInt(forged.length());
                 forged.setCharAt(at, forged.charAt(at) == 'x' ? 'y' : 'x');
                 String foreign = IDS.encode("usr", id);
-                for (String value : List.of("" + id, "'" + id + "'", "'" + forged + "'", "'" + foreign + "'", "'" + foreign.replace("usr_", "ord_") + "'")) {
-                    assertRefused("{'id':" + value + "}", List.of(One.class, Bean.class, Created.class).get(i % 3));
+                for (String value : List.of(
+                        "" + id,
+                        "'" + id + "'",
+                        "'" + forged + "'",
+                        "'" + foreign + "'",
+                        "'" + foreign.replace("usr_", "ord_") + "'")) {
+                    assertRefused(
+                            "{'id':" + value + "}",
+                            List.of(One.class, Bean.class, Created.class).get(i % 3));
                     assertRefused("{'list':['" + TEXT + "'," + value + "]}", Lists.class);
                 }
             }
-            for (String value : List.of("''", "true", "1.5", "{}", "['" + TEXT + "']", "'" + "a".repeat(1 << 20) + "'")) {
+            for (String value :
+                    List.of("''", "true", "1.5", "{}", "['" + TEXT + "']", "'" + "a".repeat(1 << 20) + "'")) {
                 assertRefused("{'id':" + value + "}", One.class);
             }
             assertRefused("{'list':'" + TEXT + "'}", Lists.class);
+            assertThatThrownBy(() -> mapper.read("" + ID, Hidden.class))
+                    .hasMessageStartingWith("The value is not a valid ID.");
             assertRefused("{'array':[null]}", Lists.class);
         }
 
@@ -280,7 +346,8 @@ class JacksonTest {
                 assertWrong(() -> mapper.read("{'id':'" + TEXT + "'}", value.getClass()), "does not suit");
             }
             assertWrong(() -> mapper.write(Map.of(new Hidden(ID), 1)), "map key");
-            assertThatThrownBy(() -> mapper.read("{'map':{'" + ID + "':1}}", HiddenKeys.class)).hasMessageContaining("key");
+            assertThatThrownBy(() -> mapper.read("{'map':{'" + ID + "':1}}", HiddenKeys.class))
+                    .hasMessageContaining("Key deserializer");
             assertWrong(() -> mapper.read("{'id':'" + TEXT + "'}", BadPrefix.class), "1 to 16");
         }
 
@@ -304,7 +371,8 @@ class JacksonTest {
 
         @Override
         Mapper mapper(StringIds strings, PublicIds ids) {
-            ObjectMapper mapper = new ObjectMapper().registerModules(new Jackson2Module(strings, ids), new Jdk8Module());
+            ObjectMapper mapper =
+                    new ObjectMapper().registerModules(new Jackson2Module(strings, ids), new Jdk8Module());
             return new Mapper(mapper::writeValueAsString, mapper::readValue);
         }
 
@@ -320,7 +388,9 @@ class JacksonTest {
 
         @Override
         Mapper mapper(StringIds strings, PublicIds ids) {
-            JsonMapper mapper = JsonMapper.builder().addModule(new Jackson3Module(strings, ids)).build();
+            JsonMapper mapper = JsonMapper.builder()
+                    .addModule(new Jackson3Module(strings, ids))
+                    .build();
             return new Mapper(mapper::writeValueAsString, mapper::readValue);
         }
 
@@ -345,16 +415,24 @@ class JacksonTest {
                 jars.add(url);
             }
         }
-        try (URLClassLoader loader = new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+        try (URLClassLoader loader =
+                new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
             Class<?> type = loader.loadClass(JacksonTestOrder.class.getName());
-            assertThat(loader.loadClass(PublicId.class.getName()).getAnnotations()).hasSize(mapperClass == null ? 3 : 6);
+            assertThat(loader.loadClass(PublicId.class.getName()).getAnnotations())
+                    .hasSize(mapperClass == null ? 3 : 6);
             assertThat(type.getDeclaredField("id").getAnnotations()).hasSize(1);
             if (mapperClass != null) {
                 Object mapper = BeanUtils.instantiateClass(loader.loadClass(mapperClass));
-                assertThatThrownBy(() -> mapper.getClass().getMethod("writeValueAsString", Object.class).invoke(mapper, BeanUtils.instantiateClass(type)))
-                        .cause().hasMessageContaining("lacks the Snowflake module");
-                assertThatThrownBy(() -> mapper.getClass().getMethod("readValue", String.class, Class.class).invoke(mapper, "{\"id\":1}", type))
-                        .cause().hasMessageContaining("lacks the Snowflake module");
+                assertThatThrownBy(() -> mapper.getClass()
+                                .getMethod("writeValueAsString", Object.class)
+                                .invoke(mapper, BeanUtils.instantiateClass(type)))
+                        .cause()
+                        .hasMessageContaining("lacks the Snowflake module");
+                assertThatThrownBy(() -> mapper.getClass()
+                                .getMethod("readValue", String.class, Class.class)
+                                .invoke(mapper, "{\"id\":1}", type))
+                        .cause()
+                        .hasMessageContaining("lacks the Snowflake module");
             }
         }
     }

@@ -19,19 +19,25 @@ class JsonSliceTest {
 
     record Order(@PublicId("ord") long id, long userId, long total) {}
 
+    @Autowired
+    JacksonTester<Order> json;
+
     @Configuration
     static class Empty {}
 
     @Test
-    void bootsMapperHasTheModuleAndNoGeneratorStarts(@Autowired JacksonTester<Order> json, @Autowired ApplicationContext context) throws Exception {
+    void bootsMapperHasTheModuleAndNoGeneratorStarts(@Autowired ApplicationContext context) throws Exception {
         String text = context.getBean(PublicIds.class).encode("ord", 1);
 
-        assertThat(json.write(new Order(1, 2, 3)).getJson()).isEqualTo("{\"id\":\"" + text + "\",\"userId\":\"2\",\"total\":3}");
+        assertThat(json.write(new Order(1, 2, 3)).getJson())
+                .isEqualTo("{\"id\":\"" + text + "\",\"userId\":\"2\",\"total\":3}");
         assertThat(context.getBeanNamesForType(IdGenerator.class)).isEmpty();
     }
 
     @Test
     void anApplicationHasBothModules(@TempDir Path directory) {
-        Contexts.runner(directory).run(context -> assertThat(context).hasBean("snowflakeJackson2Module").hasBean("snowflakeJackson3Module"));
+        Contexts.runner(directory)
+                .run(context ->
+                        assertThat(context).hasBean("snowflakeJackson2Module").hasBean("snowflakeJackson3Module"));
     }
 }

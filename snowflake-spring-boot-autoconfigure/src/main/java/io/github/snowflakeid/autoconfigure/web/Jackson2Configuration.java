@@ -15,7 +15,11 @@ import org.springframework.context.annotation.Import;
 @ConditionalOnClass(name = "com.fasterxml.jackson.databind.ObjectMapper")
 @Import(ApiConfiguration.class)
 @RegisterReflection(
-        classNames = {"io.github.snowflakeid.json.internal.Jackson2StringWriter", "io.github.snowflakeid.json.internal.Jackson2PublicIdWriter", "io.github.snowflakeid.json.internal.Jackson2PublicIdReader"},
+        classNames = {
+            "io.github.snowflakeid.json.internal.Jackson2StringWriter",
+            "io.github.snowflakeid.json.internal.Jackson2PublicIdWriter",
+            "io.github.snowflakeid.json.internal.Jackson2PublicIdReader"
+        },
         memberCategories = MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS)
 class Jackson2Configuration {
 

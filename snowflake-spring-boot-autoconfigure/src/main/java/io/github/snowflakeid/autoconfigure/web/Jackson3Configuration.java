@@ -15,7 +15,11 @@ import org.springframework.context.annotation.Import;
 @ConditionalOnClass(name = "tools.jackson.databind.ObjectMapper")
 @Import(ApiConfiguration.class)
 @RegisterReflection(
-        classNames = {"io.github.snowflakeid.json.internal.Jackson3StringWriter", "io.github.snowflakeid.json.internal.Jackson3PublicIdWriter", "io.github.snowflakeid.json.internal.Jackson3PublicIdReader"},
+        classNames = {
+            "io.github.snowflakeid.json.internal.Jackson3StringWriter",
+            "io.github.snowflakeid.json.internal.Jackson3PublicIdWriter",
+            "io.github.snowflakeid.json.internal.Jackson3PublicIdReader"
+        },
         memberCategories = MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS)
 class Jackson3Configuration {
 

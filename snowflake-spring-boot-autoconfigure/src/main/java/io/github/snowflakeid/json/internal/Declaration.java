@@ -48,7 +48,8 @@ record Declaration(Member member, Function<Class<? extends Annotation>, @Nullabl
         return NOT_LONGS;
     }
 
-    @Nullable PublicIdProperty publicId(PublicIds ids) {
+    @Nullable
+    PublicIdProperty publicId(PublicIds ids) {
         PublicId annotation = find(PublicId.class);
         return annotation == null ? null : PublicIdProperty.of(ids, annotation.value(), depth, toString());
     }
@@ -59,7 +60,9 @@ record Declaration(Member member, Function<Class<? extends Annotation>, @Nullabl
             return false;
         }
         return find(JsonStringId.class) != null
-                || (depth != NOT_LONGS && find(JsonValue.class) == null && strings.covers(name(), find(SnowflakeId.class) != null));
+                || (depth != NOT_LONGS
+                        && find(JsonValue.class) == null
+                        && strings.covers(name(), find(SnowflakeId.class) != null));
     }
 
     /** Kotlin names the getter of a value class like {@code getId-a1b2c3}, which Jackson alone does not link to its field. */
@@ -80,6 +83,7 @@ record Declaration(Member member, Function<Class<? extends Annotation>, @Nullabl
 
     @Override
     public String toString() {
-        return member.getDeclaringClass().getName() + (member instanceof Field || member instanceof Method ? "." + name() : "'s constructor");
+        return member.getDeclaringClass().getName()
+                + (member instanceof Field || member instanceof Method ? "." + name() : "'s constructor");
     }
 }

@@ -1,10 +1,14 @@
 package io.github.snowflakeid.json.internal;
 
 import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
+import com.fasterxml.jackson.databind.deser.ValueInstantiator;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMethod;
@@ -13,6 +17,8 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import com.fasterxml.jackson.databind.util.Converter;
 import io.github.snowflakeid.PublicIds;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives Jackson 2 the keys for {@code @PublicId}, and the switch that writes IDs as strings. */
@@ -34,14 +40,20 @@ public final class Jackson2Module extends SimpleModule {
         super.setupModule(context);
         context.insertAnnotationIntrospector(new Introspector());
         context.addBeanSerializerModifier(new MapKeys());
+        context.addBeanDeserializerModifier(new Wrappers());
     }
 
     private static JavaType typeOf(AnnotatedMember member) {
-        return member instanceof AnnotatedMethod setter && setter.getParameterCount() == 1 ? setter.getParameterType(0) : member.getType();
+        return member instanceof AnnotatedMethod setter && setter.getParameterCount() == 1
+                ? setter.getParameterType(0)
+                : member.getType();
     }
 
     private static Declaration declare(AnnotatedMember member) {
-        int depth = Declaration.depthOf(typeOf(member), JavaType::getRawClass, type -> type.hasContentType() ? type.getContentType() : type.containedType(0));
+        int depth = Declaration.depthOf(
+                typeOf(member),
+                JavaType::getRawClass,
+                type -> type.hasContentType() ? type.getContentType() : type.containedType(0));
         return new Declaration(member.getMember(), member::getAnnotation, depth);
     }
 
@@ -87,11 +99,38 @@ public final class Jackson2Module extends SimpleModule {
         private static final long serialVersionUID = 1L;
 
         @Override
-        public JsonSerializer<?> modifyKeySerializer(SerializationConfig config, JavaType type, BeanDescription bean, JsonSerializer<?> serializer) {
+        public JsonSerializer<?> modifyKeySerializer(
+                SerializationConfig config, JavaType type, BeanDescription bean, JsonSerializer<?> serializer) {
             AnnotatedMember key = bean.findJsonKeyAccessor();
             AnnotatedMember member = key != null ? key : bean.findJsonValueAccessor();
             PublicIdProperty property = member == null ? null : declare(member).publicId(ids);
             return property == null ? serializer : new Jackson2PublicIdWriter(property.asMapKey());
+        }
+    }
+
+    private final class Wrappers extends BeanDeserializerModifier {
+
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public JsonDeserializer<?> modifyDeserializer(
+                DeserializationConfig config, BeanDescription bean, JsonDeserializer<?> usual) {
+            ValueInstantiator creator =
+                    usual instanceof ValueInstantiator.Gettable owner ? owner.getValueInstantiator() : null;
+            if (creator == null || !creator.canCreateFromLong()) {
+                return usual;
+            }
+            Stream<AnnotatedMember> parameters = Stream.concat(
+                            bean.getConstructors().stream(), bean.getFactoryMethods().stream())
+                    .filter(each -> each.getParameterCount() == 1)
+                    .map(each -> each.getParameter(0));
+            return Stream.concat(parameters, Stream.ofNullable(bean.findJsonValueAccessor()))
+                    .map(member -> declare(member).publicId(ids))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .<JsonDeserializer<?>>map(property -> new Jackson2WrapperReader(
+                            usual, new Jackson2PublicIdReader(property, config.constructType(long.class)), creator))
+                    .orElse(usual);
         }
     }
 }

@@ -13,7 +13,6 @@ import com.fasterxml.jackson.databind.type.TypeFactory;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads public IDs with Jackson 2. Spring answers 400 to mismatched input, and 500 to an invalid definition. */
@@ -50,7 +49,8 @@ public final class Jackson2PublicIdReader extends JsonDeserializer<Object> {
     /** Jackson fills a collection that has only a getter in this way. */
     @Override
     @SuppressWarnings("unchecked")
-    public @Nullable Object deserialize(JsonParser in, DeserializationContext context, Object existing) throws IOException {
+    public @Nullable Object deserialize(JsonParser in, DeserializationContext context, Object existing)
+            throws IOException {
         Object value = deserialize(in, context);
         if (existing instanceof Collection<?> target && value instanceof Collection<?> values) {
             ((Collection<Object>) target).addAll(values);
@@ -76,7 +76,8 @@ public final class Jackson2PublicIdReader extends JsonDeserializer<Object> {
 
     private static JsonNode tree(@Nullable Object ids, JsonNodeFactory nodes) {
         if (ids instanceof List<?> list) {
-            return nodes.arrayNode().addAll(list.stream().map(each -> tree(each, nodes)).toList());
+            return nodes.arrayNode()
+                    .addAll(list.stream().map(each -> tree(each, nodes)).toList());
         }
         return nodes.numberNode((Long) ids);
     }

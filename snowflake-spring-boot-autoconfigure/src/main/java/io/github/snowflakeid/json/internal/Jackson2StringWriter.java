@@ -41,7 +41,8 @@ public final class Jackson2StringWriter extends JsonSerializer<Object> implement
     }
 
     @Override
-    public void serializeWithType(Object value, JsonGenerator out, SerializerProvider context, TypeSerializer types) throws IOException {
+    public void serializeWithType(Object value, JsonGenerator out, SerializerProvider context, TypeSerializer types)
+            throws IOException {
         usual(value, context).serializeWithType(value, new Quoting(out), context, types);
     }
 

@@ -1,13 +1,19 @@
 package io.github.snowflakeid.json.internal;
 
 import io.github.snowflakeid.PublicIds;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.DeserializationConfig;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.SerializationConfig;
+import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.annotation.JsonSerialize;
 import tools.jackson.databind.cfg.MapperConfig;
+import tools.jackson.databind.deser.ValueDeserializerModifier;
+import tools.jackson.databind.deser.ValueInstantiator;
 import tools.jackson.databind.introspect.Annotated;
 import tools.jackson.databind.introspect.AnnotatedMember;
 import tools.jackson.databind.introspect.AnnotatedMethod;
@@ -35,14 +41,20 @@ public final class Jackson3Module extends SimpleModule {
         super.setupModule(context);
         context.insertAnnotationIntrospector(new Introspector());
         context.addSerializerModifier(new MapKeys());
+        context.addDeserializerModifier(new Wrappers());
     }
 
     private static JavaType typeOf(AnnotatedMember member) {
-        return member instanceof AnnotatedMethod setter && setter.getParameterCount() == 1 ? setter.getParameterType(0) : member.getType();
+        return member instanceof AnnotatedMethod setter && setter.getParameterCount() == 1
+                ? setter.getParameterType(0)
+                : member.getType();
     }
 
     private static Declaration declare(AnnotatedMember member) {
-        int depth = Declaration.depthOf(typeOf(member), JavaType::getRawClass, type -> type.hasContentType() ? type.getContentType() : type.containedType(0));
+        int depth = Declaration.depthOf(
+                typeOf(member),
+                JavaType::getRawClass,
+                type -> type.hasContentType() ? type.getContentType() : type.containedType(0));
         return new Declaration(member.getMember(), member::getAnnotation, depth);
     }
 
@@ -88,11 +100,41 @@ public final class Jackson3Module extends SimpleModule {
         private static final long serialVersionUID = 1L;
 
         @Override
-        public ValueSerializer<?> modifyKeySerializer(SerializationConfig config, JavaType type, BeanDescription.Supplier bean, ValueSerializer<?> serializer) {
+        public ValueSerializer<?> modifyKeySerializer(
+                SerializationConfig config,
+                JavaType type,
+                BeanDescription.Supplier bean,
+                ValueSerializer<?> serializer) {
             AnnotatedMember key = bean.get().findJsonKeyAccessor();
             AnnotatedMember member = key != null ? key : bean.get().findJsonValueAccessor();
             PublicIdProperty property = member == null ? null : declare(member).publicId(ids);
             return property == null ? serializer : new Jackson3PublicIdWriter(property.asMapKey());
+        }
+    }
+
+    private final class Wrappers extends ValueDeserializerModifier {
+
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public ValueDeserializer<?> modifyDeserializer(
+                DeserializationConfig config, BeanDescription.Supplier bean, ValueDeserializer<?> usual) {
+            ValueInstantiator creator =
+                    usual instanceof ValueInstantiator.Gettable owner ? owner.getValueInstantiator() : null;
+            if (creator == null || !creator.canCreateFromLong()) {
+                return usual;
+            }
+            Stream<AnnotatedMember> parameters = Stream.concat(
+                            bean.get().getConstructors().stream(), bean.get().getFactoryMethods().stream())
+                    .filter(each -> each.getParameterCount() == 1)
+                    .map(each -> each.getParameter(0));
+            return Stream.concat(parameters, Stream.ofNullable(bean.get().findJsonValueAccessor()))
+                    .map(member -> declare(member).publicId(ids))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .<ValueDeserializer<?>>map(property -> new Jackson3WrapperReader(
+                            usual, new Jackson3PublicIdReader(property, config.constructType(long.class)), creator))
+                    .orElse(usual);
         }
     }
 }

@@ -2,7 +2,6 @@ package io.github.snowflakeid.json.internal;
 
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.DeserializationContext;
@@ -74,7 +73,8 @@ public final class Jackson3PublicIdReader extends ValueDeserializer<Object> {
 
     private static JsonNode tree(@Nullable Object ids, JsonNodeFactory nodes) {
         if (ids instanceof List<?> list) {
-            return nodes.arrayNode().addAll(list.stream().map(each -> tree(each, nodes)).toList());
+            return nodes.arrayNode()
+                    .addAll(list.stream().map(each -> tree(each, nodes)).toList());
         }
         return nodes.numberNode((Long) ids);
     }

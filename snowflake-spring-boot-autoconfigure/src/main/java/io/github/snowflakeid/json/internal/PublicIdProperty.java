@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
  * Turns the values of one {@code @PublicId} property into texts and back. An {@link IllegalStateException} is the
  * application's fault, and an {@link IllegalArgumentException} from {@link #read} is the client's.
  */
-record PublicIdProperty(@Nullable PublicIds ids, String prefix, int depth, String name, @Nullable String badPrefix) {
+record PublicIdProperty(
+        @Nullable PublicIds ids,
+        String prefix,
+        int depth,
+        String name,
+        @Nullable String badPrefix) {
 
     static final PublicIdProperty WITHOUT_MODULE = new PublicIdProperty(null, "", 0, "", null);
     static final String REFUSAL = "The value is not a valid ID.";
@@ -31,7 +36,8 @@ record PublicIdProperty(@Nullable PublicIds ids, String prefix, int depth, Strin
     }
 
     /** Gives a text, null, or a list of these. */
-    @Nullable Object write(@Nullable Object value) {
+    @Nullable
+    Object write(@Nullable Object value) {
         return write(usable(), value);
     }
 
@@ -53,10 +59,13 @@ record PublicIdProperty(@Nullable PublicIds ids, String prefix, int depth, Strin
     }
 
     /** Takes plain JSON values, and gives a {@code Long}, null, or a list of these. */
-    @Nullable Object read(@Nullable Object json, Class<?> declared) {
+    @Nullable
+    Object read(@Nullable Object json, Class<?> declared) {
         Object value = read(usable(), json, depth);
         // Jackson would turn the null into the ID 0.
-        if (declared == long[].class && value instanceof List<?> list && list.stream().anyMatch(id -> id == null)) {
+        if (declared == long[].class
+                && value instanceof List<?> list
+                && list.stream().anyMatch(id -> id == null)) {
             throw new IllegalArgumentException(REFUSAL);
         }
         return value;
