@@ -49,6 +49,7 @@ abstract class PublicIdRequestContract {
             "/record?id=@",
             "/record?ids=@",
             "/form?id=@",
+            "/form?ids[0]=@",
             "/header");
 
     @Autowired
@@ -111,13 +112,10 @@ abstract class PublicIdRequestContract {
                 .doesNotContain("" + ID, "ord", "long");
     }
 
-    @ParameterizedTest
-    @FieldSource("INDEXED")
-    void refusesARawNumberUnderAnIndex(String place) {
-        assertThat(status(client(context), place, "" + ID)).isEqualTo(400);
+    @Test
+    void refusesARawNumberUnderAnIndexOfARecord() {
+        assertThat(status(client(context), "/record?ids[0]=@", "" + ID)).isEqualTo(400);
     }
-
-    static final List<String> INDEXED = List.of("/record?ids[0]=@", "/form?ids[0]=@");
 
     @Test
     void anOptionalIdMayBeAbsentOrEmpty() {

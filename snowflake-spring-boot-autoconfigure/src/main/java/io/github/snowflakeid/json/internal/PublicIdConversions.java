@@ -2,10 +2,12 @@ package io.github.snowflakeid.json.internal;
 
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.PublicId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
@@ -55,7 +57,7 @@ final class PublicIdConversions extends FormattingConversionService {
         }
         List<Long> ids = texts(source, LongTypes.isOne(type))
                 .map(text -> decode(annotation.value(), text))
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
         return DefaultConversionService.getSharedInstance().convert(ids, TypeDescriptor.forObject(ids), targetType);
     }
 
