@@ -108,6 +108,10 @@ class JacksonTest {
         }
     }
 
+    record Overruled(
+            @JsonStringId @JsonFormat(shape = JsonFormat.Shape.NUMBER)
+            long id) {}
+
     record Own(
             @JsonFormat(shape = JsonFormat.Shape.NUMBER) long id,
 
@@ -235,6 +239,7 @@ class JacksonTest {
 
         @Test
         void aPropertysOwnFormatOrSerializerWins() throws Exception {
+            assertThat(bare().write(new Overruled(1))).isEqualTo("{'id':1}");
             assertThat(mapper.write(new Own(1, 2L))).isEqualTo("{'id':1,'userId':2}");
         }
 

@@ -1,5 +1,6 @@
 package io.github.snowflakeid.json.internal;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
 import com.fasterxml.jackson.databind.BeanProperty;
@@ -21,6 +22,7 @@ public final class Jackson2StringWriter extends JsonSerializer<Object> implement
 
     private final @Nullable BeanProperty property;
     private final Map<Class<?>, JsonSerializer<Object>> usual = new ConcurrentHashMap<>();
+    private final boolean ownFormat;
 
     public Jackson2StringWriter() {
         this(null);
@@ -28,6 +30,8 @@ public final class Jackson2StringWriter extends JsonSerializer<Object> implement
 
     private Jackson2StringWriter(@Nullable BeanProperty property) {
         this.property = property;
+        JsonFormat format = property == null ? null : property.getAnnotation(JsonFormat.class);
+        this.ownFormat = format != null && format.shape() != JsonFormat.Shape.STRING;
     }
 
     @Override
@@ -37,13 +41,13 @@ public final class Jackson2StringWriter extends JsonSerializer<Object> implement
 
     @Override
     public void serialize(Object value, JsonGenerator out, SerializerProvider context) throws IOException {
-        usual(value, context).serialize(value, new Quoting(out), context);
+        usual(value, context).serialize(value, quoting(out), context);
     }
 
     @Override
     public void serializeWithType(Object value, JsonGenerator out, SerializerProvider context, TypeSerializer types)
             throws IOException {
-        usual(value, context).serializeWithType(value, new Quoting(out), context, types);
+        usual(value, context).serializeWithType(value, quoting(out), context, types);
     }
 
     @Override
@@ -57,11 +61,15 @@ public final class Jackson2StringWriter extends JsonSerializer<Object> implement
 
     @Override
     public void acceptJsonFormatVisitor(JsonFormatVisitorWrapper visitor, JavaType type) throws JsonMappingException {
-        if (type.hasRawClass(long.class) || type.hasRawClass(Long.class)) {
+        if (!ownFormat && (type.hasRawClass(long.class) || type.hasRawClass(Long.class))) {
             visitor.expectStringFormat(type);
         } else {
             visitor.getProvider().findPrimaryPropertySerializer(type, property).acceptJsonFormatVisitor(visitor, type);
         }
+    }
+
+    private JsonGenerator quoting(JsonGenerator out) {
+        return ownFormat ? out : new Quoting(out);
     }
 
     /** The value's class can differ from the declared one altogether, as when Kotlin's module boxes a value class. */

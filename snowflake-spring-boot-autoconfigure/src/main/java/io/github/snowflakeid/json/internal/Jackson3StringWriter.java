@@ -1,5 +1,6 @@
 package io.github.snowflakeid.json.internal;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ public final class Jackson3StringWriter extends ValueSerializer<Object> {
 
     private final @Nullable BeanProperty property;
     private final Map<Class<?>, ValueSerializer<Object>> usual = new ConcurrentHashMap<>();
+    private final boolean ownFormat;
 
     public Jackson3StringWriter() {
         this(null);
@@ -24,6 +26,8 @@ public final class Jackson3StringWriter extends ValueSerializer<Object> {
 
     private Jackson3StringWriter(@Nullable BeanProperty property) {
         this.property = property;
+        JsonFormat format = property == null ? null : property.getAnnotation(JsonFormat.class);
+        this.ownFormat = format != null && format.shape() != JsonFormat.Shape.STRING;
     }
 
     @Override
@@ -33,12 +37,12 @@ public final class Jackson3StringWriter extends ValueSerializer<Object> {
 
     @Override
     public void serialize(Object value, JsonGenerator out, SerializationContext context) {
-        usual(value, context).serialize(value, new Quoting(out), context);
+        usual(value, context).serialize(value, quoting(out), context);
     }
 
     @Override
     public void serializeWithType(Object value, JsonGenerator out, SerializationContext context, TypeSerializer types) {
-        usual(value, context).serializeWithType(value, new Quoting(out), context, types);
+        usual(value, context).serializeWithType(value, quoting(out), context, types);
     }
 
     @Override
@@ -48,11 +52,15 @@ public final class Jackson3StringWriter extends ValueSerializer<Object> {
 
     @Override
     public void acceptJsonFormatVisitor(JsonFormatVisitorWrapper visitor, JavaType type) {
-        if (type.hasRawClass(long.class) || type.hasRawClass(Long.class)) {
+        if (!ownFormat && (type.hasRawClass(long.class) || type.hasRawClass(Long.class))) {
             visitor.expectStringFormat(type);
         } else {
             visitor.getContext().findPrimaryPropertySerializer(type, property).acceptJsonFormatVisitor(visitor, type);
         }
+    }
+
+    private JsonGenerator quoting(JsonGenerator out) {
+        return ownFormat ? out : new Quoting(out);
     }
 
     /** The value's class can differ from the declared one altogether, as when Kotlin's module boxes a value class. */
