@@ -35,6 +35,8 @@
     <hutool.version>5.8.46</hutool.version>
     <cosid.version>4.1.1</cosid.version>
     <curator.version>5.9.0</curator.version>
+    <springdoc2.version>2.9.1</springdoc2.version>
+    <springdoc3.version>3.2.0</springdoc3.version>
     <quick>false</quick>
     <!-- Only the library, the starter and its jetcd modules are published; their POMs are flattened, and do not need this one. -->
     <maven.install.skip>true</maven.install.skip>

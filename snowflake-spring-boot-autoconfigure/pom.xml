@@ -185,6 +185,12 @@
       </exclusions>
     </dependency>
 
+    <dependency>
+      <groupId>org.springdoc</groupId>
+      <artifactId>springdoc-openapi-starter-common</artifactId>
+      <version>${springdoc2.version}</version>
+      <optional>true</optional>
+    </dependency>
     <!-- Only for the names of Boot 4's health types. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -331,6 +337,12 @@
           <artifactId>netty-tcnative-boringssl-static</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springdoc</groupId>
+      <artifactId>springdoc-openapi-starter-webflux-api</artifactId>
+      <version>${springdoc2.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>cn.hutool</groupId>

@@ -1,0 +1,24 @@
+package io.github.snowflakeid.autoconfigure.web;
+
+import io.github.snowflakeid.json.internal.OpenApiModels;
+import io.github.snowflakeid.json.internal.OpenApiOperations;
+import io.github.snowflakeid.json.internal.StringIds;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Makes springdoc describe as a string each ID that travels as one. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnClass(name = "org.springdoc.core.customizers.GlobalOperationCustomizer")
+class SpringdocConfiguration {
+
+    @Bean
+    OpenApiModels snowflakeOpenApiModels(StringIds stringIds) {
+        return new OpenApiModels(stringIds);
+    }
+
+    @Bean
+    OpenApiOperations snowflakeOpenApiOperations(StringIds stringIds) {
+        return new OpenApiOperations(stringIds);
+    }
+}

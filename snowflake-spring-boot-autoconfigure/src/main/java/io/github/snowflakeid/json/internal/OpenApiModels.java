@@ -1,0 +1,134 @@
+package io.github.snowflakeid.json.internal;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.JavaType;
+import java.util.stream.Stream;
+import org.springframework.core.annotation.MergedAnnotation;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import io.github.snowflakeid.persistence.SnowflakeId;
+import io.swagger.v3.core.converter.AnnotatedType;
+import io.swagger.v3.core.converter.ModelConverter;
+import io.swagger.v3.core.converter.ModelConverterContext;
+import io.swagger.v3.core.util.Json;
+import io.swagger.v3.oas.models.Components;
+import io.swagger.v3.oas.models.media.Schema;
+import java.lang.annotation.Annotation;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.MergedAnnotations;
+
+/**
+ * Corrects the ID properties of each class that springdoc describes. It works on whole classes, because a converter is
+ * not told a property's Java name. Springdoc reads classes with Jackson 2, also on Boot 4.
+ */
+public final class OpenApiModels implements ModelConverter {
+
+    private final StringIds stringIds;
+
+    public OpenApiModels(StringIds stringIds) {
+        this.stringIds = stringIds;
+    }
+
+    @Override
+    public @Nullable Schema<?> resolve(AnnotatedType type, ModelConverterContext context, Iterator<ModelConverter> chain) {
+        Schema<?> resolved = chain.hasNext() ? chain.next().resolve(type, context, chain) : null;
+        if (resolved == null || type.getType() == null) {
+            return resolved;
+        }
+        JavaType declared = Json.mapper().constructType(type.getType());
+        String reference = resolved.get$ref();
+        Schema<?> model = reference == null
+                ? resolved
+                : context.getDefinedModels().get(reference.replace(Components.COMPONENTS_SCHEMAS_REF, ""));
+        if (model != null) {
+            correct(model, declared);
+        }
+        return reference == null ? wrappedBy(declared).<Schema<?>>map(form -> form.applyTo(resolved)).orElse(resolved) : resolved;
+    }
+
+    /** A wrapper with {@code @JsonValue} is written as the ID inside it. */
+    private static Optional<IdSchema> wrappedBy(JavaType type) {
+        return IdSchema.declaredBy(annotationsOf(introspect(type).findJsonValueAccessor()));
+    }
+
+    private static BeanDescription introspect(JavaType type) {
+        return Json.mapper().getSerializationConfig().introspect(type);
+    }
+
+    private void correct(Schema<?> model, JavaType type) {
+        if (model.getAllOf() != null) {
+            model.getAllOf().forEach(part -> correct(part, type));
+        }
+        if (model.getProperties() == null) {
+            return;
+        }
+        List<BeanPropertyDefinition> properties =
+                introspect(type).findProperties();
+        model.getProperties()
+                .replaceAll((name, schema) -> named(name, properties)
+                        .flatMap(this::formOf)
+                        .<Schema<?>>map(form -> form.applyTo(schema))
+                        .orElse(schema));
+    }
+
+    /** An application may give springdoc a naming strategy, which changes only case and separators. */
+    private static Optional<BeanPropertyDefinition> named(String name, List<BeanPropertyDefinition> properties) {
+        return properties.stream()
+                .filter(property -> documentedName(property).equals(name))
+                .findFirst()
+                .or(() -> properties.stream()
+                        .filter(property -> letters(property.getName()).equals(letters(name)))
+                        .findFirst());
+    }
+
+    private static String documentedName(BeanPropertyDefinition property) {
+        return annotationsOf(property.getPrimaryMember())
+                .get(io.swagger.v3.oas.annotations.media.Schema.class)
+                .getValue("name", String.class)
+                .filter(name -> !name.isEmpty())
+                .orElse(property.getName());
+    }
+
+    private static String letters(String name) {
+        return name.replaceAll("[-_.]", "").toLowerCase(Locale.ROOT);
+    }
+
+    private Optional<IdSchema> formOf(BeanPropertyDefinition property) {
+        MergedAnnotations annotations = annotationsOf(property.getPrimaryMember());
+        boolean switched = stringIds.covers(property.getInternalName(), annotations.isPresent(SnowflakeId.class))
+                && holdsLongs(property.getPrimaryType())
+                && !hasOwnForm(annotations);
+        return IdSchema.declaredBy(annotations).or(() -> switched ? Optional.of(IdSchema.DECIMAL) : Optional.empty());
+    }
+
+    private static boolean holdsLongs(JavaType type) {
+        return Declaration.NOT_LONGS != Declaration.depthOf(type, JavaType::getRawClass, outer -> outer.hasContentType() ? outer.getContentType() : outer.containedType(0));
+    }
+
+    private static boolean hasOwnForm(MergedAnnotations annotations) {
+        return annotations.isPresent(JsonFormat.class)
+                || namesSerializer(annotations.get("com.fasterxml.jackson.databind.annotation.JsonSerialize"))
+                || namesSerializer(annotations.get("tools.jackson.databind.annotation.JsonSerialize"));
+    }
+
+    private static boolean namesSerializer(MergedAnnotation<?> serialize) {
+        return serialize.isPresent() && Stream.of("using", "contentUsing", "converter", "contentConverter").anyMatch(serialize::hasNonDefaultValue);
+    }
+
+    /** Jackson has merged those of the field, the accessors and the constructor's parameter. */
+    @SuppressWarnings("deprecation")
+    private static MergedAnnotations annotationsOf(@Nullable AnnotatedMember member) {
+        List<Annotation> all = new ArrayList<>();
+        if (member != null && member.getAllAnnotations() != null) {
+            member.getAllAnnotations().annotations().forEach(all::add);
+        }
+        return MergedAnnotations.from(all.toArray(Annotation[]::new));
+    }
+}
