@@ -20,6 +20,11 @@ spec:
           env:
             - name: SPRING_PROFILES_ACTIVE
               value: kubernetes
+            - name: SNOWFLAKE_PUBLICID_KEYS
+              valueFrom:
+                secretKeyRef:
+                  name: orders
+                  key: public-id-keys
           ports:
             - containerPort: 8080
           readinessProbe:

@@ -7,6 +7,11 @@ spring:
     open-in-view: false
     hibernate:
       ddl-auto: update
+snowflake:
+  json:
+    string-ids: true
+springdoc:
+  default-produces-media-type: application/json
 management:
   endpoints:
     web:

@@ -2,7 +2,7 @@ package io.github.snowflakeid.samples.orders;
 
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.IdParts;
-import io.github.snowflakeid.json.JsonStringId;
+import io.github.snowflakeid.json.PublicId;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;
@@ -24,7 +24,8 @@ class OrderController {
 
     record NewOrder(@Nullable String item) {}
 
-    record Order(@JsonStringId long id, String item, Instant created, int worker) {}
+    /** The setting {@code snowflake.json.string-ids} writes {@code id} as a string. */
+    record Order(long id, @PublicId("ord") long receipt, String item, Instant created, int worker) {}
 
     private final Purchases purchases;
     private final IdLayout layout;
@@ -63,6 +64,6 @@ class OrderController {
 
     private Order view(Purchase purchase) {
         IdParts parts = layout.decode(purchase.id);
-        return new Order(purchase.id, purchase.item, parts.timestamp(), parts.workerId());
+        return new Order(purchase.id, purchase.id, purchase.item, parts.timestamp(), parts.workerId());
     }
 }

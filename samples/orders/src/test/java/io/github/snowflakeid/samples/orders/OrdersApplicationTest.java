@@ -3,6 +3,11 @@ package io.github.snowflakeid.samples.orders;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.snowflakeid.PublicIds;
+import java.util.List;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.util.FileSystemUtils;
+import tools.jackson.databind.json.JsonMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,8 +28,11 @@ import tools.jackson.databind.JsonNode;
 
 @SpringBootTest(
         webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
-        properties = "snowflake.state-directory=target/marks")
+        properties = {"snowflake.state-directory=target/marks", "snowflake.public-id.keys=" + OrdersApplicationTest.KEY})
 class OrdersApplicationTest {
+
+    static final String KEY = "slisu0/UPRjSaqzULc5WVsCMozVlLWvLgTfd5TK+4Qo=";
+    private static final Path CLIENT = Path.of("target/client");
 
     private String url;
     private RestClient http;
@@ -48,28 +56,30 @@ class OrdersApplicationTest {
     }
 
     @Test
-    void aJavaScriptClientKeepsEveryDigit(@TempDir Path directory) throws Exception {
-        Path output = directory.resolve("output");
-        ProcessBuilder node = new ProcessBuilder("node", "client.mjs", url)
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile());
-        Process client;
-        try {
-            client = node.start();
-        } catch (IOException missing) {
-            assertThat("true".equals(System.getenv("CI")))
-                    .as("Node.js is missing")
-                    .isFalse();
-            System.err.println("!!! TEST SKIPPED: Node.js is missing. Run scripts/test, which installs it.");
-            client = Assumptions.abort();
-        }
-        boolean ended = client.waitFor(60, TimeUnit.SECONDS);
-        client.destroyForcibly();
+    void aGeneratedTypeScriptClientKeepsEveryDigit(@Autowired Purchases purchases) throws Exception {
+        FileSystemUtils.copyRecursively(Path.of("client"), CLIENT);
+        Files.writeString(CLIENT.resolve("openapi.json"), get("/v3/api-docs").toString());
+        run("npm", "ci", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund");
+        run("npm", "run", "build");
 
-        assertThat(ended).isTrue();
-        Matcher printed = Pattern.compile("as a string: (\\d+), found: true").matcher(Files.readString(output));
-        assertThat(printed.find()).as(Files.readString(output)).isTrue();
-        assertThat(get("/orders/" + printed.group(1)).get("item").asString()).isEqualTo("coffee");
+        JsonNode fetched = new JsonMapper().readTree(run("node", "--no-warnings", "client.js", url));
+
+        long stored = purchases.findAll().stream()
+                .filter(purchase -> purchase.item.equals("coffee"))
+                .findFirst()
+                .orElseThrow()
+                .id;
+        assertThat(stored).isGreaterThan(1L << 53);
+        assertThat(fetched.at("/order/id").stringValue()).isEqualTo(Long.toString(stored));
+        assertThat(fetched.at("/receipt/id").stringValue())
+                .isEqualTo(PublicIds.of(List.of(KEY)).encode("ord", stored));
+    }
+
+    @Test
+    void aReceiptIsNotFoundByTheRawId() {
+        String id = create("jam").getBody().get("id").asString();
+
+        assertThatThrownBy(() -> get("/receipts/" + id)).isInstanceOf(HttpClientErrorException.BadRequest.class);
     }
 
     @Test
@@ -78,6 +88,33 @@ class OrdersApplicationTest {
         assertThatThrownBy(() -> get("/orders/1")).isInstanceOf(HttpClientErrorException.NotFound.class);
         assertThatThrownBy(() -> get("/orders?from=1999-01-01T00:00:00Z&to=2021-01-01T00:00:00Z"))
                 .isInstanceOf(HttpClientErrorException.BadRequest.class);
+    }
+
+    private static String run(String... command) throws Exception {
+        Path output = CLIENT.resolve("output");
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(CLIENT.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile());
+        Process process;
+        try {
+            process = builder.start();
+        } catch (IOException missing) {
+            assertThat("true".equals(System.getenv("CI")))
+                    .as("%s is missing", command[0])
+                    .isFalse();
+            System.err.println("!!! TEST SKIPPED: " + command[0] + " is missing. Run scripts/test, which installs it.");
+            process = Assumptions.abort();
+        }
+        boolean ended = process.waitFor(3, TimeUnit.MINUTES);
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
+        process.destroyForcibly();
+
+        String printed = Files.readString(output);
+        assertThat(ended && process.exitValue() == 0)
+                .as("%s printed: %s", List.of(command), printed)
+                .isTrue();
+        return printed;
     }
 
     private ResponseEntity<JsonNode> create(String item) {
