@@ -43,6 +43,7 @@ class OpenApiTest {
     private static final String DECIMAL = "^-?[0-9]+$";
     private static final String PUBLIC = "^ord_[0-9A-Za-z]{22}$";
 
+    @SuppressWarnings("ArrayRecordComponent")
     record Order(
             long id,
             @JsonProperty("buyer") Long customerId,
@@ -50,7 +51,11 @@ class OpenApiTest {
             @Schema(name = "shop") long shopId,
             List<Long> lineIds,
             long[] tagIds,
- Optional<Long> couponId, List<List<Long>> groupIds, @JsonSerialize long plainId, OrderKey wrapped, List<OrderKey> allWrapped,
+            Optional<Long> couponId,
+            List<List<Long>> groupIds,
+            @JsonSerialize long plainId,
+            OrderKey wrapped,
+            List<OrderKey> allWrapped,
             @SnowflakeId long key,
             @JsonFormat(shape = JsonFormat.Shape.NUMBER) long legacyId,
             @JsonSerialize(using = NumberSerializer.class) long ownId,
@@ -58,7 +63,10 @@ class OpenApiTest {
             long amount,
             List<Long> amounts,
             Map<String, Long> countsById,
-            @JsonStringId @Schema(description = "The parent.", example = "42") long parent,
+
+            @JsonStringId @Schema(description = "The parent.", example = "42")
+            long parent,
+
             @JsonStringId Set<Long> related,
             @JsonStringId Optional<Long> maybe,
             @JsonStringId Map<String, Long> byName,
@@ -128,8 +136,18 @@ class OpenApiTest {
         JsonNode order = schemas.at("/Order/properties");
         assertThat(document.get("openapi").asText()).startsWith(version.replace('_', '.'));
 
-        List<JsonNode> covered = new ArrayList<>(
-                at(order, "id", "buyer", "shop", "lineIds/items", "tagIds/items", "key", "authorId", "couponId", "groupIds/items/items", "plainId"));
+        List<JsonNode> covered = new ArrayList<>(at(
+                order,
+                "id",
+                "buyer",
+                "shop",
+                "lineIds/items",
+                "tagIds/items",
+                "key",
+                "authorId",
+                "couponId",
+                "groupIds/items/items",
+                "plainId"));
         covered.addAll(at(schemas, "BoxLong/properties/id", "Payment/properties/id"));
         covered.add(schemas.get("Card").findPath("cardId"));
         covered.addAll(List.of(parameter(document, "id"), parameter(document, "sellerId")));
@@ -143,7 +161,8 @@ class OpenApiTest {
         assertThat(order.at("/parent/description").asText()).isEqualTo("The parent.");
         assertThat(order.at("/parent/example").textValue()).isEqualTo("42");
 
-        assertThat(at(order, "publicId", "links/items", "wrapped", "allWrapped/items")).allSatisfy(schema -> assertText(schema, PUBLIC));
+        assertThat(at(order, "publicId", "links/items", "wrapped", "allWrapped/items"))
+                .allSatisfy(schema -> assertText(schema, PUBLIC));
         assertText(parameter(document, "after"), PUBLIC);
         assertText(parameter(document, "before"), PUBLIC);
         assertText(parameter(document, "among").path("items"), PUBLIC);
@@ -170,7 +189,9 @@ class OpenApiTest {
     }
 
     private static List<JsonNode> at(JsonNode parent, String... paths) {
-        return List.of(paths).stream().map(path -> parent.requiredAt("/" + path)).toList();
+        return List.of(paths).stream()
+                .map(path -> parent.requiredAt("/" + path))
+                .toList();
     }
 
     private static JsonNode parameter(JsonNode document, String name) {

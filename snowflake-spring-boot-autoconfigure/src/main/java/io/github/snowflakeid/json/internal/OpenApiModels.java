@@ -3,8 +3,6 @@ package io.github.snowflakeid.json.internal;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.JavaType;
-import java.util.stream.Stream;
-import org.springframework.core.annotation.MergedAnnotation;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import io.github.snowflakeid.persistence.SnowflakeId;
@@ -20,8 +18,9 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
 
 /**
@@ -37,7 +36,8 @@ public final class OpenApiModels implements ModelConverter {
     }
 
     @Override
-    public @Nullable Schema<?> resolve(AnnotatedType type, ModelConverterContext context, Iterator<ModelConverter> chain) {
+    public @Nullable Schema<?> resolve(
+            AnnotatedType type, ModelConverterContext context, Iterator<ModelConverter> chain) {
         Schema<?> resolved = chain.hasNext() ? chain.next().resolve(type, context, chain) : null;
         if (resolved == null || type.getType() == null) {
             return resolved;
@@ -50,7 +50,11 @@ public final class OpenApiModels implements ModelConverter {
         if (model != null) {
             correct(model, declared);
         }
-        return reference == null ? wrappedBy(declared).<Schema<?>>map(form -> form.applyTo(resolved)).orElse(resolved) : resolved;
+        return reference == null
+                ? wrappedBy(declared)
+                        .<Schema<?>>map(form -> form.applyTo(resolved))
+                        .orElse(resolved)
+                : resolved;
     }
 
     /** A wrapper with {@code @JsonValue} is written as the ID inside it. */
@@ -69,8 +73,7 @@ public final class OpenApiModels implements ModelConverter {
         if (model.getProperties() == null) {
             return;
         }
-        List<BeanPropertyDefinition> properties =
-                introspect(type).findProperties();
+        List<BeanPropertyDefinition> properties = introspect(type).findProperties();
         model.getProperties()
                 .replaceAll((name, schema) -> named(name, properties)
                         .flatMap(this::formOf)
@@ -109,7 +112,11 @@ public final class OpenApiModels implements ModelConverter {
     }
 
     private static boolean holdsLongs(JavaType type) {
-        return Declaration.NOT_LONGS != Declaration.depthOf(type, JavaType::getRawClass, outer -> outer.hasContentType() ? outer.getContentType() : outer.containedType(0));
+        return Declaration.NOT_LONGS
+                != Declaration.depthOf(
+                        type,
+                        JavaType::getRawClass,
+                        outer -> outer.hasContentType() ? outer.getContentType() : outer.containedType(0));
     }
 
     private static boolean hasOwnForm(MergedAnnotations annotations) {
@@ -119,7 +126,9 @@ public final class OpenApiModels implements ModelConverter {
     }
 
     private static boolean namesSerializer(MergedAnnotation<?> serialize) {
-        return serialize.isPresent() && Stream.of("using", "contentUsing", "converter", "contentConverter").anyMatch(serialize::hasNonDefaultValue);
+        return serialize.isPresent()
+                && Stream.of("using", "contentUsing", "converter", "contentConverter")
+                        .anyMatch(serialize::hasNonDefaultValue);
     }
 
     /** Jackson has merged those of the field, the accessors and the constructor's parameter. */
