@@ -29,10 +29,11 @@ class ArchitectureTest {
     void theGeneratorNeedsOnlyTheJdk() {
         classes()
                 .that()
-                .resideInAnyPackage(ROOT, ROOT + ".internal..")
+                .resideInAnyPackage(ROOT, ROOT + ".internal..", ROOT + ".counter..")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage(ROOT, ROOT + ".internal..", "java..", "javax.crypto..", "org.jspecify..")
+                .resideInAnyPackage(
+                        ROOT, ROOT + ".internal..", ROOT + ".counter..", "java..", "javax.crypto..", "org.jspecify..")
                 .check(MAIN);
     }
 
@@ -147,6 +148,11 @@ class ArchitectureTest {
                         "worker.zookeeper.ZooKeeperMarkStore",
                         "worker.mongodb.BlockingMongoStore",
                         "worker.mongodb.ReactiveMongoStore",
+                        "counter.IdCounter",
+                        "counter.IdCounters",
+                        "counter.IdCounters$Builder",
+                        "counter.IdCounters$Reset",
+                        "counter.CounterStatus",
                         "persistence.SnowflakeId",
                         "json.JsonStringId",
                         "json.PublicId",

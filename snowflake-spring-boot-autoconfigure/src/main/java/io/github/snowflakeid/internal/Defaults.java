@@ -12,5 +12,11 @@ public final class Defaults {
     public static final long MAX_WAIT_SECONDS = 1;
     public static final long RECLAIM_GRACE_SECONDS = 10;
 
+    public static final long COUNTER_START = 1;
+    public static final String COUNTER_ZONE = "UTC";
+    public static final String COUNTER_FORMAT = "{number}";
+    public static final long COUNTER_MIN_BLOCK = 10;
+    public static final long COUNTER_MAX_BLOCK = 1_000_000_000;
+
     private Defaults() {}
 }

@@ -8,6 +8,10 @@ public record Log(System.@Nullable Logger chosen) {
 
     public static final Log DEFAULT = new Log(null);
 
+    public void error(String message) {
+        logger().log(Level.ERROR, message);
+    }
+
     public void warn(String message) {
         logger().log(Level.WARNING, message);
     }

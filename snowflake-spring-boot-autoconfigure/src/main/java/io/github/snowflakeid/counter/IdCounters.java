@@ -1,0 +1,229 @@
+package io.github.snowflakeid.counter;
+
+import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.counter.internal.Counter;
+import io.github.snowflakeid.counter.internal.CounterJob;
+import io.github.snowflakeid.counter.internal.CounterSettings;
+import io.github.snowflakeid.internal.Defaults;
+import io.github.snowflakeid.internal.Log;
+import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.SettingException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes counters, and runs the one background thread that reserves numbers for all of them.
+ *
+ * <pre>{@code
+ * try (IdCounters counters = new IdCounters(store)) {
+ *     IdCounter invoices = counters.builder("invoice").format("INV-{number:6}").build();
+ *     String text = invoices.nextText();
+ * }
+ * }</pre>
+ */
+public final class IdCounters implements AutoCloseable {
+
+    /** When a counter begins again at its start. */
+    public enum Reset {
+        /** It never does. */
+        NEVER,
+        /** At midnight. */
+        DAILY,
+        /** On the first of each month. */
+        MONTHLY,
+        /** On the first of January. */
+        YEARLY
+    }
+
+    private final Supplier<MarkStore> defaultStore;
+    private final String namespace;
+    private final Log log;
+    private final CounterJob job = new CounterJob(Platform.JVM);
+
+    /**
+     * Creates an instance for the namespace {@code default}.
+     *
+     * @param store where numbers are reserved; close it after this
+     */
+    public IdCounters(MarkStore store) {
+        this(() -> store, Defaults.NAMESPACE, Log.DEFAULT);
+    }
+
+    /**
+     * Creates an instance that opens nothing until a counter is built.
+     *
+     * @param store asked for each counter that has no store of its own
+     * @param namespace counters of one name share their numbers only within one namespace
+     * @param logger where warnings go
+     */
+    public IdCounters(Supplier<MarkStore> store, String namespace, System.Logger logger) {
+        this(store, namespace, new Log(logger));
+    }
+
+    private IdCounters(Supplier<MarkStore> store, String namespace, Log log) {
+        this.defaultStore = store;
+        this.namespace = CounterSettings.requireName("namespace", namespace);
+        this.log = log;
+    }
+
+    /**
+     * Starts to build a counter.
+     *
+     * @param name up to 200 characters of any kind; case matters
+     * @return a builder with the defaults of {@code snowflake.counters.<name>.*}
+     */
+    public Builder builder(String name) {
+        return new Builder(CounterSettings.requireName("counter's name", name));
+    }
+
+    /** {@return the state of each counter, by name} Asking uses up no number and calls no store. */
+    public Map<String, CounterStatus> status() {
+        return job.status();
+    }
+
+    /** Stops every counter, then gives back the numbers that are unused. Waits a few seconds at most; repeatable. */
+    @Override
+    public void close() {
+        job.close();
+    }
+
+    /** Builds a counter. Errors name each setting by its {@code snowflake.counters.<name>.*} property. */
+    public final class Builder {
+
+        private final String name;
+        private long start = Defaults.COUNTER_START;
+        private Reset reset = Reset.NEVER;
+        private ZoneId zone = ZoneId.of(Defaults.COUNTER_ZONE);
+        private String format = Defaults.COUNTER_FORMAT;
+        private @Nullable Long minBlock;
+        private long maxBlock = Defaults.COUNTER_MAX_BLOCK;
+        private InstantSource clock = InstantSource.system();
+        private Duration acquireTimeout = Duration.ofSeconds(Defaults.ACQUIRE_TIMEOUT_SECONDS);
+        private @Nullable MarkStore store;
+
+        private Builder(String name) {
+            this.name = name;
+        }
+
+        /**
+         * Sets the lowest number of each period. Raising it skips ahead, and lowering it does nothing.
+         *
+         * @param start 1 by default
+         * @return this builder
+         */
+        public Builder start(long start) {
+            this.start = start;
+            return this;
+        }
+
+        /**
+         * Sets when the counter begins again. It cannot change once the counter has been used.
+         *
+         * @param reset never by default
+         * @return this builder
+         */
+        public Builder reset(Reset reset) {
+            this.reset = Objects.requireNonNull(reset, "reset");
+            return this;
+        }
+
+        /**
+         * Sets the time zone of resets and dates.
+         *
+         * @param zone UTC by default
+         * @return this builder
+         */
+        public Builder zone(ZoneId zone) {
+            this.zone = Objects.requireNonNull(zone, "zone");
+            return this;
+        }
+
+        /**
+         * Sets the form of {@link IdCounter#nextText}. If the counter resets, the date must tell its periods apart.
+         *
+         * @param format such as <code>INV-{date:yyyyMMdd}-{number:4}</code>; <code>{number}</code> by default
+         * @return this builder
+         */
+        public Builder format(String format) {
+            this.format = Objects.requireNonNull(format, "format");
+            return this;
+        }
+
+        /**
+         * Sets the fewest numbers that one reservation takes.
+         *
+         * @param minBlock 10 by default, or {@link #maxBlock} if that is less
+         * @return this builder
+         */
+        public Builder minBlock(long minBlock) {
+            this.minBlock = minBlock;
+            return this;
+        }
+
+        /**
+         * Sets the most numbers that one reservation takes. An instance holds at most twice as many for a period.
+         *
+         * @param maxBlock a billion by default
+         * @return this builder
+         */
+        public Builder maxBlock(long maxBlock) {
+            this.maxBlock = maxBlock;
+            return this;
+        }
+
+        /**
+         * Sets a store for this counter alone.
+         *
+         * @param store the store; it stays yours to close
+         * @return this builder
+         */
+        public Builder store(MarkStore store) {
+            this.store = Objects.requireNonNull(store, "store");
+            return this;
+        }
+
+        /**
+         * Sets the clock of resets and dates.
+         *
+         * @param clock the system's by default
+         * @return this builder
+         */
+        public Builder clock(InstantSource clock) {
+            this.clock = Objects.requireNonNull(clock, "clock");
+            return this;
+        }
+
+        /**
+         * Sets how long {@link #build} tries to reserve the first numbers.
+         *
+         * @param acquireTimeout 30 s by default
+         * @return this builder
+         */
+        public Builder acquireTimeout(Duration acquireTimeout) {
+            this.acquireTimeout = SettingException.inRange(
+                    "acquire-timeout", acquireTimeout, Duration.ofMillis(1), Duration.ofDays(1));
+            return this;
+        }
+
+        /**
+         * Reserves the first numbers. Building a name again with the same settings gives the same counter.
+         *
+         * @return a counter, which lives until its {@link IdCounters} is closed
+         * @throws IllegalArgumentException if a setting cannot work
+         * @throws io.github.snowflakeid.IdGenerationException if the store gives no numbers in time
+         */
+        public IdCounter build() {
+            long least = minBlock != null ? minBlock : Math.min(Defaults.COUNTER_MIN_BLOCK, maxBlock);
+            CounterSettings settings =
+                    new CounterSettings(namespace, name, start, reset, zone, format, least, maxBlock, clock, log);
+            Counter counter = job.add(settings, store != null ? store : defaultStore.get());
+            job.awaitStart(counter, acquireTimeout.toMillis());
+            return counter;
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package io.github.snowflakeid.counter.internal;
+
+import io.github.snowflakeid.counter.IdCounters.Reset;
+import io.github.snowflakeid.internal.Hashes;
+import io.github.snowflakeid.internal.Log;
+import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.internal.SettingException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.util.HexFormat;
+
+/** A counter's checked settings, and the names under which it is stored. */
+public record CounterSettings(
+        String namespace,
+        String name,
+        long start,
+        Reset reset,
+        ZoneId zone,
+        String format,
+        long minBlock,
+        long maxBlock,
+        InstantSource clock,
+        Log log) {
+
+    private static final long LARGEST_BLOCK = 1_000_000_000_000L;
+
+    public CounterSettings {
+        requireRange(name, "start", start, 0, Long.MAX_VALUE - 1);
+        requireRange(name, "max-block", maxBlock, 1, LARGEST_BLOCK);
+        requireRange(name, "min-block", minBlock, 1, maxBlock);
+    }
+
+    public static String requireName(String what, String name) {
+        if (name.isBlank() || name.length() > 200) {
+            throw new SettingException(
+                    "The " + what + " " + Messages.quote(name) + " is not valid.", "Use 1 to 200 characters.");
+        }
+        return name;
+    }
+
+    /** Stored format. The name is there for operators, and the hash keeps counters apart. */
+    String storeNamespace() {
+        return "counter." + plain(name) + "."
+                + HexFormat.of().toHexDigits(Hashes.of(namespace.length() + ":" + namespace + name));
+    }
+
+    /** Stored format: the key of the entry that numbers of this date come from. */
+    String periodOf(LocalDate date) {
+        return switch (reset) {
+            case NEVER -> "all";
+            case DAILY -> date.toString();
+            case MONTHLY -> YearMonth.from(date).toString();
+            case YEARLY -> Integer.toString(date.getYear());
+        };
+    }
+
+    LocalDate dateAt(long millis) {
+        return LocalDate.ofInstant(Instant.ofEpochMilli(millis), zone);
+    }
+
+    /** How messages name the counter. */
+    String title() {
+        return "The counter " + Messages.quote(name);
+    }
+
+    /** The part of a property after {@code snowflake.}. */
+    String key(String setting) {
+        return key(name, setting);
+    }
+
+    private static String key(String name, String setting) {
+        return "counters." + plain(name) + "." + setting;
+    }
+
+    private static String plain(String name) {
+        String plain = name.replaceAll("[^A-Za-z0-9_-]", "_");
+        return plain.substring(0, Math.min(32, plain.length()));
+    }
+
+    private static void requireRange(String name, String setting, long value, long min, long max) {
+        if (value < min || value > max) {
+            throw new SettingException(
+                    key(name, setting), value, "out of range.", "Use a value from " + min + " to " + max + ".");
+        }
+    }
+}
