@@ -10,6 +10,7 @@ import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.Texts;
 import java.math.BigInteger;
+import java.nio.CharBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,7 @@ class PublicIdsTest {
         for (int i = 0; i < 10_000; i++) {
             long id = random.nextLong() >>> random.nextInt(1, 64);
             String text = ids.encode("ord", id);
-            assertThat(ids.decode("ord", new StringBuilder(text))).isEqualTo(id);
+            assertThat(ids.decode("ord", CharBuffer.wrap(text))).isEqualTo(id);
 
             String damaged = Texts.mutate(random, text);
             if (!damaged.equals(text)) {

@@ -58,7 +58,9 @@ public final class PublicIdCipher implements PublicIds {
         if (id < 0) {
             throw new IllegalArgumentException(Messages.of("A negative number has no public ID.", "Give an ID."));
         }
-        ByteBuffer block = run(encrypting, ByteBuffer.allocate(16).putLong(id).putLong(check(prefix)));
+        ByteBuffer block = run(
+                encrypting,
+                ByteBuffer.allocate(16).putLong(id).putLong(check(prefix)).array());
         char[] text = new char[WIDTH];
         for (int place = WIDTH - 1; place >= 0; place--) {
             long remainder = 0;
@@ -93,7 +95,7 @@ public final class PublicIdCipher implements PublicIds {
             }
         }
         for (Cipher cipher : decrypting) {
-            ByteBuffer plain = run(cipher, block);
+            ByteBuffer plain = run(cipher, block.array());
             if (plain.getLong(8) == check && plain.getLong(0) >= 0) {
                 return plain.getLong(0);
             }
@@ -118,10 +120,10 @@ public final class PublicIdCipher implements PublicIds {
         return known;
     }
 
-    private static ByteBuffer run(Cipher cipher, ByteBuffer block) {
+    private static ByteBuffer run(Cipher cipher, byte[] block) {
         // A cipher is not for two threads at once, and one block takes nanoseconds.
         synchronized (cipher) {
-            return ByteBuffer.wrap(cipher.update(block.array()));
+            return ByteBuffer.wrap(cipher.update(block));
         }
     }
 
