@@ -27,6 +27,7 @@ final class Supply {
 
     private final CounterSettings settings;
     private final MarkStore store;
+    private final String storeName;
     private final Platform platform;
     private final Runnable wake;
     private final Demand demand;
@@ -46,6 +47,7 @@ final class Supply {
     Supply(CounterSettings settings, MarkStore store, Platform platform, Runnable wake) {
         this.settings = settings;
         this.store = store;
+        storeName = store.description();
         this.platform = platform;
         this.wake = wake;
         checkedAt = platform.uptimeMillis();
@@ -162,7 +164,7 @@ final class Supply {
         RuntimeException described = e instanceof IllegalArgumentException || e instanceof IdGenerationException
                 ? (RuntimeException) e
                 : new IdGenerationException(
-                        "Cannot use " + store.description() + ": " + Messages.causes(e) + ".",
+                        "Cannot use " + storeName + ": " + Messages.causes(e) + ".",
                         "Check that it is running and within reach.",
                         e);
         failure = described;
