@@ -20,6 +20,11 @@ import java.util.PriorityQueue;
 record Ledger(long ids, long duplicates, long sharedTicks, long orderViolations) {
 
     static Ledger of(List<NodeProcess> nodes) throws IOException {
+        return of(nodes, 12);
+    }
+
+    /** A counter's numbers have no sequence bits, so each is a tick of its own. */
+    static Ledger of(List<NodeProcess> nodes, int sequenceBits) throws IOException {
         PriorityQueue<Run> runs = new PriorityQueue<>(Comparator.comparingLong(run -> run.id));
         long disorder = 0;
         for (NodeProcess node : nodes) {
@@ -34,8 +39,9 @@ record Ledger(long ids, long duplicates, long sharedTicks, long orderViolations)
         NodeProcess previousNode = null;
         for (Run run; (run = runs.poll()) != null; ids++) {
             duplicates += run.id == previous ? 1 : 0;
-            if (run.id >> 12 == previous >> 12 && run.node != previousNode && run.id >> 12 != lastSharedTick) {
-                lastSharedTick = run.id >> 12;
+            long tick = run.id >> sequenceBits;
+            if (tick == previous >> sequenceBits && run.node != previousNode && tick != lastSharedTick) {
+                lastSharedTick = tick;
                 sharedTicks++;
             }
             previous = run.id;

@@ -44,6 +44,9 @@ public final class Node {
     static final int STEP = 56;
     static final int STORE_FAILING = 64;
     static final int EXTENSIONS = 72;
+    static final int RESERVATIONS = 80;
+    static final int LOST_RACES = 88;
+    static final int GIVE_BACKS = 96;
 
     private static final int SEGMENT = 1 << 22;
 
@@ -59,6 +62,7 @@ public final class Node {
     private OptionalInt lastWorker = OptionalInt.empty();
     private long lastWindowEnd;
     private volatile SnowflakeGenerator generator;
+    private volatile NodeCounter counter;
     private volatile boolean bursting;
 
     private Node() {}
@@ -68,13 +72,20 @@ public final class Node {
         Node node = new Node();
         daemon(node::publish);
         daemon(() -> {
-            node.generator = node.build();
+            if (Long.getLong("counter") == null) {
+                node.generator = node.build();
+            } else {
+                node.counter = new NodeCounter(Long.getLong("counter"), node.shared);
+            }
             daemon(() -> node.issue(0));
             daemon(() -> node.issue(1));
         });
         System.in.transferTo(OutputStream.nullOutputStream());
         if (node.generator != null) {
             node.generator.close();
+        }
+        if (node.counter != null) {
+            node.counter.close();
         }
     }
 
@@ -145,7 +156,9 @@ public final class Node {
             Thread.currentThread().interrupt();
         }
         try {
-            long[] ids = thread == 0 ? new long[] {generator.nextId()} : generator.nextIds(batch);
+            long[] ids = counter != null
+                    ? counter.take(thread == 0 ? 1 : batch)
+                    : thread == 0 ? new long[] {generator.nextId()} : generator.nextIds(batch);
             if (ids[0] <= before) {
                 broken.incrementAndGet();
             }

@@ -164,11 +164,15 @@ final class Rig implements AutoCloseable {
 
     /** Stops the nodes and checks their records. */
     Ledger finish(String title) throws Exception {
+        return finish(title, 12);
+    }
+
+    Ledger finish(String title, int sequenceBits) throws Exception {
         for (NodeProcess node : nodes) {
             node.stop();
             assertThat(node.process.exitValue()).as("%s", node.log()).isIn(0, 137);
         }
-        Ledger ledger = Ledger.of(nodes);
+        Ledger ledger = Ledger.of(nodes, sequenceBits);
         System.out.println("FIGURE " + title + ": " + ledger);
         return ledger;
     }
