@@ -27,6 +27,11 @@ public final class Counter implements IdCounter {
     final Supply supply;
     final TextFormat format;
 
+    /** How many builds have asked for it and not given up. The job's lock guards it. */
+    int builders;
+
+    volatile boolean built;
+
     private final Platform platform;
     private final Runnable wake;
     private final boolean resets;

@@ -21,9 +21,11 @@ public final class CounterJob implements Platform.Job {
 
     private static final long CHECK_SPACING_MILLIS = 50;
 
+    /** Checking a format takes milliseconds, and depends on nothing but the format and the reset. */
+    private static final Set<String> CHECKED_FORMATS = ConcurrentHashMap.newKeySet();
+
     private final Platform platform;
     private final Map<String, Counter> counters = new ConcurrentHashMap<>();
-    private final Set<String> checkedFormats = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Runnable unpark;
     private volatile boolean woken;
     private volatile boolean closing;
@@ -36,12 +38,12 @@ public final class CounterJob implements Platform.Job {
     /** Does not wait for the first block. */
     public Counter add(CounterSettings settings, MarkStore store) {
         Counter counter = counters.get(settings.name());
-        if (counter == null) {
+        if (counter == null || !counter.built) {
             Counter added = new Counter(settings, store, platform, this::wake);
             String rule = settings.reset() + settings.format();
-            if ((added.resets() || added.format.hasDate()) && !checkedFormats.contains(rule)) {
+            if ((added.resets() || added.format.hasDate()) && !CHECKED_FORMATS.contains(rule)) {
                 added.format.refuseIfItRepeats();
-                checkedFormats.add(rule);
+                CHECKED_FORMATS.add(rule);
             }
             counter = register(added);
         }
@@ -59,6 +61,7 @@ public final class CounterJob implements Platform.Job {
             throw added.refusal();
         }
         Counter counter = counters.computeIfAbsent(added.settings.name(), name -> added);
+        counter.builders += counter.settings.equals(added.settings) ? 1 : 0;
         if (unpark == null) {
             unpark = platform.start("snowflake-counters", this);
         }
@@ -73,10 +76,18 @@ public final class CounterJob implements Platform.Job {
             RuntimeException failure = counter.supply.failure;
             long waited = platform.uptimeMillis() - start;
             if (failure instanceof IllegalArgumentException || waited > timeoutMillis || closed) {
-                counters.remove(counter.settings.name(), counter);
+                giveUp(counter);
                 throw failure instanceof IllegalArgumentException ? failure : counter.refusal();
             }
             platform.park(Math.min(20_000_000, 200_000 + waited * 100_000));
+        }
+        counter.built = true;
+    }
+
+    /** Another thread may still wait for the same counter, and would be left with one that nobody stocks. */
+    private synchronized void giveUp(Counter counter) {
+        if (--counter.builders == 0) {
+            counters.remove(counter.settings.name(), counter);
         }
     }
 

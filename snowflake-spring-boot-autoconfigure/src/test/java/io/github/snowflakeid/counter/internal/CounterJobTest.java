@@ -1,0 +1,48 @@
+package io.github.snowflakeid.counter.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.snowflakeid.IdGenerationException;
+import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.counter.IdCounters.Reset;
+import io.github.snowflakeid.internal.Log;
+import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.testing.MapStore;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+
+class CounterJobTest {
+
+    @Test
+    void aBuildThatGivesUpLeavesTheCounterToOneThatStillWaits() {
+        CounterSettings settings = new CounterSettings(
+                "default", "a", 1, Reset.NEVER, ZoneOffset.UTC, "{number}", 1, 1, InstantSource.system(), Log.DEFAULT);
+        AtomicBoolean down = new AtomicBoolean(true);
+        MarkStore store = new MapStore() {
+            @Override
+            public boolean compareAndSet(String namespace, String key, String expected, String value) {
+                if (down.get()) {
+                    throw new IllegalStateException("cut off");
+                }
+                return super.compareAndSet(namespace, key, expected, value);
+            }
+        };
+        CounterJob job = new CounterJob(Platform.JVM);
+        try {
+            Counter impatient = job.add(settings, store);
+            Counter patient = job.add(settings, store);
+            assertThatThrownBy(() -> job.awaitStart(impatient, 1)).isInstanceOf(IdGenerationException.class);
+
+            down.set(false);
+            job.awaitStart(patient, 10_000);
+
+            assertThat(new long[] {patient.next(), patient.next(), patient.next()})
+                    .containsExactly(1, 2, 3);
+        } finally {
+            job.close();
+        }
+    }
+}
