@@ -34,13 +34,12 @@ final class SimulatedInstance implements Platform, InstantSource, System.Logger 
     SimulatedInstance(CounterSimulation world) {
         this.world = world;
         skew = world.pick(0, 0, -3_000, 3_000);
-        String format =
-                switch (world.reset) {
-                    case NEVER -> "all/{number}";
-                    case DAILY -> "{date:yyyy-MM-dd}/{number}";
-                    case MONTHLY -> "{date:yyyy-MM}/{number}";
-                    case YEARLY -> "{date:yyyy}/{number}";
-                };
+        String format = switch (world.reset) {
+            case NEVER -> "all/{number}";
+            case DAILY -> "{date:yyyy-MM-dd}/{number}";
+            case MONTHLY -> "{date:yyyy-MM}/{number}";
+            case YEARLY -> "{date:yyyy}/{number}";
+        };
         String zone = world.zonesDiffer ? world.pick("UTC", "America/New_York", "Pacific/Kiritimati") : "UTC";
         long minBlock = world.pick(1, 2, 10);
         settings = new CounterSettings(
