@@ -3,11 +3,14 @@ package io.github.snowflakeid.autoconfigure;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.internal.Counters;
 import io.github.snowflakeid.autoconfigure.internal.Generators;
 import io.github.snowflakeid.autoconfigure.internal.KnownKey;
 import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.Stores;
 import io.github.snowflakeid.autoconfigure.internal.TypedValues;
+import io.github.snowflakeid.counter.IdCounter;
+import io.github.snowflakeid.counter.IdCounters;
 import java.util.List;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -23,6 +26,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.ConfigurableEnvironment;
 
@@ -30,8 +34,13 @@ import org.springframework.core.env.ConfigurableEnvironment;
 @AutoConfiguration(beforeName = "com.baomidou.mybatisplus.autoconfigure.IdentifierGeneratorAutoConfiguration")
 @ImportRuntimeHints(SnowflakeRuntimeHints.class)
 @Conditional(OnEnabledCondition.class)
-@EnableConfigurationProperties({SnowflakeProperties.class, StaticProperties.class, GeneratorsProperties.class})
-@Import({Integrations.class, NamedGenerators.class})
+@EnableConfigurationProperties({
+    SnowflakeProperties.class,
+    StaticProperties.class,
+    GeneratorsProperties.class,
+    CountersProperties.class
+})
+@Import({Integrations.class, NamedGenerators.class, NamedCounters.class})
 public final class SnowflakeAutoConfiguration {
 
     private static final String GENERATOR = "snowflakeIdGenerator";
@@ -47,6 +56,7 @@ public final class SnowflakeAutoConfiguration {
             SnowflakeProperties properties) {
         NearMisses.check(environment, KnownKey.allIn(beans));
         Generators.NAMED.requireSameNames(environment, beans, SnowflakeGenerator.class);
+        Counters.NAMED.requireSameNames(environment, beans, IdCounter.class);
         this.environment = environment;
         this.beans = beans;
         this.properties = properties;
@@ -100,6 +110,24 @@ public final class SnowflakeAutoConfiguration {
     @ConditionalOnMissingBean(IdGenerator.class)
     SnowflakeGenerator renamedSnowflakeIdGenerator(IdLayout layout, GeneratorFactory factory) {
         return factory.unnamed(layout);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    IdCounters snowflakeIdCounters(Stores stores) {
+        return new IdCounters(
+                new CounterStores(properties, stores, beans)::ofStrategy, properties.namespace(), new BootLogger());
+    }
+
+    @Bean(CounterFactory.BEAN_NAME)
+    @Lazy
+    CounterFactory snowflakeCounterFactory(IdCounters counters, Stores stores) {
+        return new CounterFactory(counters, new CounterStores(properties, stores, beans));
+    }
+
+    @Bean
+    static SmartInitializingSingleton snowflakeCounterNameCheck(ListableBeanFactory beans) {
+        return () -> Counters.requireOwnNames(beans);
     }
 
     @Bean

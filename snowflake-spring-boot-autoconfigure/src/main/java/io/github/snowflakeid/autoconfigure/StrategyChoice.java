@@ -15,6 +15,7 @@ record StrategyChoice(String name, WorkerIdStrategy strategy) {
 
     static final String STATIC = "static";
     static final String HOSTNAME = "hostname";
+    static final String CUSTOM = "custom";
 
     static StrategyChoice make(
             SnowflakeProperties properties,
@@ -25,7 +26,7 @@ record StrategyChoice(String name, WorkerIdStrategy strategy) {
         if (typed == null) {
             WorkerIdStrategy own = beans.getBeanProvider(WorkerIdStrategy.class).getIfAvailable();
             if (own != null) {
-                return new StrategyChoice("custom", Stores.keepOpen(beans, WorkerIdStrategy.class, own));
+                return new StrategyChoice(CUSTOM, Stores.keepOpen(beans, WorkerIdStrategy.class, own));
             }
         }
         String name = typed == null

@@ -44,6 +44,9 @@ public @interface SnowflakeId {
     /**
      * {@return the name of a generator under {@code snowflake.generators}, or of an {@link IdGenerator} bean} If it is
      * empty, the default generator is used. Two generators can issue equal IDs, so one column takes one generator.
+     *
+     * <p>It may also name a counter under {@code snowflake.counters}. A {@code String} then gets the counter's text and
+     * takes no {@link #format}. A number gets the counter's number, never 0, and is refused if the counter resets.
      */
     String generator() default "";
 }

@@ -31,7 +31,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 class MetadataTest {
 
-    private static final List<String> MAPS = List.of("snowflake.generators");
+    private static final List<String> MAPS = List.of("snowflake.generators", "snowflake.counters");
 
     private final JsonNode metadata = Machine.unchecked(
             () -> new ObjectMapper().readTree(new File("target/classes/META-INF/spring-configuration-metadata.json")));

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.snowflakeid.IdFormat;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.testing.ColumnReports;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Jpa;
 import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.testing.MapStore;
 import jakarta.persistence.Column;
 import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Embeddable;
@@ -138,6 +140,16 @@ class NarrowColumnsTest {
     }
 
     @Test
+    void aCountersColumnIsNotJudged() {
+        sql.execute("CREATE TABLE bill (id VARCHAR(8)); CREATE TABLE holder (part_id INT)");
+        ApplicationContextRunner application = dataJdbc(database, Bill.class, Holder.class)
+                .withBean(MarkStore.class, MapStore::new)
+                .withPropertyValues("snowflake.counters.invoice.format=INV-{number:4}");
+
+        assertThat(ColumnReports.of(application)).singleElement().asString().contains("HOLDER");
+    }
+
+    @Test
     void aMissingTableHidesNoOtherColumn() {
         sql.execute("CREATE TABLE holder (part_id INT)");
 
@@ -186,6 +198,10 @@ class NarrowColumnsTest {
             @org.springframework.data.relational.core.mapping.Column("key")
             @SnowflakeId
             Long id) {}
+
+    record Bill(
+            @org.springframework.data.annotation.Id @SnowflakeId(generator = "invoice")
+            String id) {}
 
     record Small(
             @org.springframework.data.annotation.Id @SnowflakeId(generator = "small")

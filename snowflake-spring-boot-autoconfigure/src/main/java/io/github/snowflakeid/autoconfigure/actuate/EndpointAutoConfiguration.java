@@ -1,17 +1,16 @@
 package io.github.snowflakeid.autoconfigure.actuate;
 
-import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 
 /** Like every endpoint but health, each exists only once the application exposes it. */
 @AutoConfiguration(after = SnowflakeAutoConfiguration.class)
-@ConditionalOnBean(SnowflakeGenerator.class)
+@Conditional(OnMonitoredCondition.class)
 @ConditionalOnClass(
         name = "org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint")
 class EndpointAutoConfiguration {

@@ -3,6 +3,8 @@ package io.github.snowflakeid.autoconfigure.actuate;
 import io.github.snowflakeid.GeneratorStatus;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
+import io.github.snowflakeid.autoconfigure.internal.Counters;
+import io.github.snowflakeid.counter.IdCounters;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.TimeGauge;
@@ -13,21 +15,28 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 
 /** Meters that read the generator's state when they are scraped, so that issuing pays nothing for them. */
 @AutoConfiguration(after = SnowflakeAutoConfiguration.class)
-@ConditionalOnBean(SnowflakeGenerator.class)
+@Conditional(OnMonitoredCondition.class)
 @ConditionalOnClass(name = "io.micrometer.core.instrument.binder.MeterBinder")
 class MetricsAutoConfiguration {
 
     @Bean
     MeterBinder snowflakeMeters(ListableBeanFactory beans) {
-        return registry -> new Monitored(beans)
-                .generators()
-                .forEach((name, generator) -> new Meters(registry, name, generator).register());
+        return registry -> {
+            new Monitored(beans)
+                    .generators()
+                    .forEach((name, generator) -> new Meters(registry, name, generator).register());
+            Counters.beanNames(beans).forEach((name, bean) -> {
+                if (bean.equals(Counters.NAMED.beanName(name))) {
+                    new CounterMeters(registry, name, beans.getBean(IdCounters.class)).register();
+                }
+            });
+        };
     }
 
     private record Meters(MeterRegistry registry, String tag, SnowflakeGenerator generator) {

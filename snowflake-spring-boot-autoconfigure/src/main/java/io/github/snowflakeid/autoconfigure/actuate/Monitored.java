@@ -36,14 +36,21 @@ final class Monitored {
         return all;
     }
 
+    MonitoredCounters counters() {
+        return MonitoredCounters.in(beans);
+    }
+
     /** The code of the health status, which is the same on every line of Boot, and its details. */
     <H> H health(BiFunction<String, Map<String, Object>, H> health) {
         Map<String, GeneratorStatus> statuses = new TreeMap<>();
         generators().forEach((name, generator) -> statuses.put(name, generator.status()));
-        boolean refusing =
-                statuses.values().stream().anyMatch(status -> status.refusal().isPresent());
+        MonitoredCounters counters = counters();
+        boolean refusing = counters.refusing()
+                || statuses.values().stream()
+                        .anyMatch(status -> status.refusal().isPresent());
         return health.apply(
-                statuses.isEmpty() ? "UNKNOWN" : refusing ? "DOWN" : "UP", report(statuses, Monitored::describe));
+                statuses.isEmpty() && counters.statuses().isEmpty() ? "UNKNOWN" : refusing ? "DOWN" : "UP",
+                counters.addTo(report(statuses, Monitored::describe)));
     }
 
     /** The default generator's fields, and those of the others under {@code generators}. */

@@ -14,7 +14,7 @@ import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 
-/** Shows the generator's state, and decodes IDs. */
+/** Shows the state of generators and counters, and decodes IDs. */
 @Endpoint(id = "snowflake")
 class SnowflakeEndpoint {
 
@@ -26,7 +26,8 @@ class SnowflakeEndpoint {
 
     @ReadOperation
     public @Nullable Map<String, Object> state() {
-        Map<String, Object> state = Monitored.report(monitored.generators(), SnowflakeEndpoint::state);
+        Map<String, Object> state =
+                monitored.counters().addTo(Monitored.report(monitored.generators(), SnowflakeEndpoint::state));
         return state.isEmpty() ? null : state;
     }
 

@@ -2,9 +2,7 @@ package io.github.snowflakeid.autoconfigure.internal;
 
 import io.github.snowflakeid.IdGenerator;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 
 /** The application's generators, by the names that annotations, meters and endpoints use. */
@@ -22,17 +20,8 @@ public final class Generators {
         return beans.getBeanProvider(IdGenerator.class).getIfUnique();
     }
 
-    /** The bean name of each generator. One of {@code snowflake.generators} goes by its key, any other by its bean name. */
+    /** The bean name of each generator. */
     public static Map<String, String> beanNames(ListableBeanFactory beans) {
-        String prefix = NAMED.beanName("");
-        Map<String, String> names = new TreeMap<>();
-        for (String bean : BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, IdGenerator.class)) {
-            boolean named = bean.startsWith(prefix);
-            String name = named ? bean.substring(prefix.length()) : bean;
-            if (named || !names.containsKey(name)) {
-                names.put(name, bean);
-            }
-        }
-        return names;
+        return NAMED.beanNames(beans, IdGenerator.class);
     }
 }

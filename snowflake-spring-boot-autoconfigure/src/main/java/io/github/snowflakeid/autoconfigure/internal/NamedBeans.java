@@ -2,10 +2,13 @@ package io.github.snowflakeid.autoconfigure.internal;
 
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.support.AutowireCandidateQualifier;
@@ -46,6 +49,20 @@ public record NamedBeans(String group) {
 
     public String beanName(String name) {
         return key() + "." + name;
+    }
+
+    /** The bean name of each bean of a type. An entry's bean goes by its key, any other by its bean name. */
+    public Map<String, String> beanNames(ListableBeanFactory beans, Class<?> type) {
+        String prefix = beanName("");
+        Map<String, String> names = new TreeMap<>();
+        for (String bean : BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, type)) {
+            boolean named = bean.startsWith(prefix);
+            String name = named ? bean.substring(prefix.length()) : bean;
+            if (named || !names.containsKey(name)) {
+                names.put(name, bean);
+            }
+        }
+        return names;
     }
 
     /** Defines a bean that the factory bean's method makes from the entry's name. It is never lazy. */

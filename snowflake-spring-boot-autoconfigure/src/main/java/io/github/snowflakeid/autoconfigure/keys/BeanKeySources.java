@@ -1,7 +1,10 @@
 package io.github.snowflakeid.autoconfigure.keys;
 
 import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.autoconfigure.internal.Counters;
 import io.github.snowflakeid.autoconfigure.internal.Generators;
+import io.github.snowflakeid.counter.IdCounter;
+import io.github.snowflakeid.counter.internal.Counter;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.persistence.internal.KeySources;
 import io.github.snowflakeid.persistence.internal.KeyType;
@@ -10,6 +13,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.context.annotation.Configuration;
@@ -58,11 +62,18 @@ class BeanKeySources implements KeySources, SmartInitializingSingleton {
         if (bean != null) {
             return key.from(beans.getBean(bean, IdGenerator.class));
         }
-        String known = "The generators are: " + String.join(", ", names.keySet()) + ".";
+        Map<String, String> counters = Counters.beanNames(beans);
+        String counter = counters.get(name);
+        if (counter != null) {
+            IdCounter numbers = beans.getBean(counter, IdCounter.class);
+            return key.from(numbers, resets(numbers));
+        }
+        String known = "The generators are: " + String.join(", ", names.keySet()) + "."
+                + (counters.isEmpty() ? "" : " The counters are: " + String.join(", ", counters.keySet()) + ".");
         if (!name.isEmpty() && !name.equals(Generators.DEFAULT)) {
             throw key.misuse(
                     "names the unknown generator " + Messages.quote(name),
-                    known + " Name one of them, or define it under snowflake.generators.");
+                    known + " Name one of them, or define it under snowflake.generators or snowflake.counters.");
         }
         IdGenerator unnamed = Generators.unnamed(beans);
         if (unnamed == null) {
@@ -71,6 +82,13 @@ class BeanKeySources implements KeySources, SmartInitializingSingleton {
                     known + " Name one with generator = \"…\", or mark one bean @Primary.");
         }
         return key.from(unnamed);
+    }
+
+    /** An application's aspect may have wrapped the counter. */
+    private static boolean resets(@Nullable Object bean) {
+        return bean instanceof Counter counter
+                ? counter.resets()
+                : bean != null && resets(AopProxyUtils.getSingletonTarget(bean));
     }
 
     private final class Late implements Supplier<Object> {

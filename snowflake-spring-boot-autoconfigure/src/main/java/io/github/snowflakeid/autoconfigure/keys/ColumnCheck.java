@@ -2,6 +2,7 @@ package io.github.snowflakeid.autoconfigure.keys;
 
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.internal.Counters;
 import io.github.snowflakeid.autoconfigure.internal.Generators;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.persistence.internal.ColumnType;
@@ -9,10 +10,10 @@ import io.github.snowflakeid.persistence.internal.IdColumn;
 import io.github.snowflakeid.persistence.internal.MappedSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.context.ApplicationContext;
@@ -48,7 +49,7 @@ class ColumnCheck implements ApplicationListener<ContextRefreshedEvent> {
                     .<MappedSchema>flatMap(finder -> finder.find().stream())
                     .toList();
             if (!schemas.isEmpty()) {
-                checkInTime(schemas, layouts());
+                checkInTime(schemas, layouts(), Counters.beanNames(context).keySet());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -72,8 +73,10 @@ class ColumnCheck implements ApplicationListener<ContextRefreshedEvent> {
         return layouts;
     }
 
-    private void checkInTime(List<MappedSchema> schemas, Map<String, IdLayout> layouts) throws InterruptedException {
-        Thread thread = new Thread(() -> schemas.forEach(schema -> check(schema, layouts)), "snowflake-column-check");
+    private void checkInTime(List<MappedSchema> schemas, Map<String, IdLayout> layouts, Set<String> counters)
+            throws InterruptedException {
+        Thread thread =
+                new Thread(() -> schemas.forEach(schema -> check(schema, layouts, counters)), "snowflake-column-check");
         thread.setDaemon(true);
         thread.start();
         thread.join(TOTAL_SECONDS * 1000L);
@@ -83,9 +86,12 @@ class ColumnCheck implements ApplicationListener<ContextRefreshedEvent> {
         }
     }
 
-    private void check(MappedSchema schema, Map<String, IdLayout> layouts) {
+    private void check(MappedSchema schema, Map<String, IdLayout> layouts, Set<String> counters) {
         try {
-            Collection<IdColumn> columns = schema.columns();
+            // Only the application knows how far a counter will count.
+            List<IdColumn> columns = schema.columns().stream()
+                    .filter(column -> !counters.contains(column.key().generator()))
+                    .toList();
             if (!columns.isEmpty() && !abandoned) {
                 schema.withConnection(connection -> columns.stream()
                         .takeWhile(column -> !abandoned)

@@ -2,6 +2,7 @@ package io.github.snowflakeid.persistence.internal;
 
 import io.github.snowflakeid.IdFormat;
 import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import java.util.function.Supplier;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * How an ID becomes the value of one annotated member.
  *
  * @param member its class and name, for messages
- * @param generator the generator's name, or empty for the default one
+ * @param generator a generator's or a counter's name, or empty for the default one
  * @param format null for a number
  */
 public record KeyType(
@@ -40,6 +41,27 @@ public record KeyType(
     public Supplier<Object> from(IdGenerator ids) {
         IdFormat text = format;
         return text == null ? ids::nextId : () -> text.format(ids.nextId());
+    }
+
+    /** Refuses a member in which the counter's numbers would repeat, or whose format would be ignored. */
+    public Supplier<Object> from(IdCounter counter, boolean resets) {
+        String property = "snowflake.counters." + generator;
+        if (format == IdFormat.DECIMAL) {
+            return counter::nextText;
+        }
+        if (format != null) {
+            throw misuse("has a format, but names a counter", "Remove the format, and set " + property + ".format.");
+        }
+        if (resets) {
+            throw misuse(
+                    "is a number, but its counter resets (" + property + ".reset), so its values would repeat",
+                    "Make it a String, or name a counter that never resets.");
+        }
+        return () -> {
+            // A counter may start at 0, which in a member means that it is unset.
+            long number = counter.next();
+            return number != 0 ? number : counter.next();
+        };
     }
 
     public SettingException misuse(String problem, String fix) {

@@ -45,6 +45,8 @@ class ApplicationsTest {
                 .containsPattern("generator:default 200 .*\"value\":1.0")
                 .containsPattern("generator:short 200 .*\"value\":1.0")
                 .containsPattern("snowflake/short/[0-9]{1,16} 200 .*\"sequence\"")
+                .containsSubsequence("first INV-0001", "saved INV-0002")
+                .containsPattern("counter:invoice 200 .*\"value\":2.0")
                 .contains("worker bits 10 and 6, generators apart: true")
                 .containsPattern("(?m)^snowflake 200 ")
                 .containsPattern("snowflake/[0-9]+ 200 .*\"sequence\"")

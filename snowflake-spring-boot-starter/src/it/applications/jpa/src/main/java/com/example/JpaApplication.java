@@ -2,6 +2,7 @@ package com.example;
 
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.counter.IdCounter;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -23,6 +24,7 @@ class JpaApplication {
         try (ConfigurableApplicationContext context = SpringApplication.run(JpaApplication.class, args)) {
             Note note = context.getBean(Notes.class).save(new Note());
             long id = note.id;
+            System.out.println("saved " + note.invoice);
             String actuator =
                     "http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port") + "/actuator/";
             for (String path : List.of(
@@ -32,6 +34,7 @@ class JpaApplication {
                     "snowflake/" + id,
                     "snowflake/short/" + note.reference,
                     "metrics/snowflake.ids.issued?tag=generator:short",
+                    "metrics/snowflake.counter.issued?tag=counter:invoice",
                     "snowflake/x")) {
                 HttpRequest request = HttpRequest.newBuilder(URI.create(actuator + path))
                         .timeout(Duration.ofSeconds(30))
@@ -41,6 +44,11 @@ class JpaApplication {
                 System.out.println(path + " " + response.statusCode() + " " + response.body());
             }
         }
+    }
+
+    @Bean
+    CommandLineRunner invoices(@Qualifier("invoice") IdCounter invoices) {
+        return args -> System.out.println("first " + invoices.nextText());
     }
 
     @Bean

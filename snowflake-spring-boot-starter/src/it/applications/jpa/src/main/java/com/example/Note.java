@@ -13,4 +13,7 @@ class Note {
 
     @SnowflakeId(generator = "short")
     Long reference;
+
+    @SnowflakeId(generator = "invoice")
+    String invoice;
 }
