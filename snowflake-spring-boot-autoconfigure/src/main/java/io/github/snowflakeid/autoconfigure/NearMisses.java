@@ -33,6 +33,7 @@ final class NearMisses {
                     && !(source instanceof SystemEnvironmentPropertySource)) {
                 for (String name : listed.getPropertyNames()) {
                     int at = name.toLowerCase(Locale.ROOT).indexOf(KnownKey.PREFIX);
+                    refuseUnquotedFormat(name);
                     // The first key of a file may follow a byte order mark.
                     if (at >= 0
                             && at <= 3
@@ -42,6 +43,17 @@ final class NearMisses {
                     }
                 }
             }
+        }
+    }
+
+    /** YAML reads a text in braces as a map with empty values, and the counter would keep its default format. */
+    private static void refuseUnquotedFormat(String name) {
+        int format = name.indexOf(".format.number");
+        if (format > 0 && name.startsWith(KnownKey.PREFIX + "counters.")) {
+            throw new SettingException(
+                    Messages.quote(name.substring(0, format) + ".format")
+                            + " was read as a map, because it starts with a brace.",
+                    "Put the value in quotes.");
         }
     }
 

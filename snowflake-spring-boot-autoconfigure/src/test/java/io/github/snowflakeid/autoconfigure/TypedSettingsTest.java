@@ -158,6 +158,12 @@ class TypedSettingsTest {
     }
 
     @Test
+    void aCountersFormatThatYamlReadsAsAMapIsRefused() {
+        with(yaml("snowflake.counters.invoice.format: {number:4}"))
+                .run(context -> assertFailure(context).contains("snowflake.counters.invoice.format", "in quotes"));
+    }
+
+    @Test
     void aPasswordKeepsItsSpaces() {
         assertThat(etcd(yaml("snowflake.etcd: {username: ' a ', password: ' b '}")))
                 .extracting("username", "password")
