@@ -16,6 +16,7 @@
     <module>snowflake-spring-boot-starter</module>
     <module>samples/quickstart</module>
     <module>samples/orders</module>
+    <module>samples/id-service</module>
     <module>benchmarks</module>
   </modules>
 
