@@ -107,7 +107,8 @@ class CountersPageTest {
 
     private static String ticket(String tenant) {
         try (IdCounters counters = new IdCounters(new JdbcMarkStore(dataSource, "snowflake_worker", true))) {
-            IdCounter tickets = counters.builder("ticket." + tenant).format("T-{number:4}").build();
+            IdCounter tickets =
+                    counters.builder("ticket." + tenant).format("T-{number:4}").build();
             return tickets.nextText();
         }
     }
