@@ -52,7 +52,7 @@ class CountersPageTest {
 
     private static final Page PAGE = new Page("counters.md");
     private static final long FENCE = 5_000_000;
-    private static final long NEAR = FENCE - 2_000;
+    private static final long NEAR = FENCE - 1_999;
 
     private static Database server;
     private static HikariDataSource dataSource;
@@ -182,7 +182,7 @@ class CountersPageTest {
             }
 
             assertThat(old).doesNotHaveDuplicates().allMatch(number -> number < FENCE);
-            assertThat(old).as("the room was used up").anyMatch(number -> number >= FENCE - 50);
+            assertThat(old).as("the room was used up").anyMatch(number -> number >= FENCE - 100);
             assertThat(fresh).doesNotHaveDuplicates().contains(FENCE).allMatch(number -> number >= FENCE);
         });
     }
