@@ -44,7 +44,8 @@ class IdServiceTest {
 
     @Test
     void anUnknownKeyIsNotFoundAndARefusalIsUnavailable() throws Exception {
-        try (ConfigurableApplicationContext service = start("--snowflake.counters.full.start=" + (Long.MAX_VALUE - 3))) {
+        try (ConfigurableApplicationContext service =
+                start("--snowflake.counters.full.start=" + (Long.MAX_VALUE - 3))) {
             assertThat(get(service, "segment/get/unknown").statusCode()).isEqualTo(404);
 
             for (int i = 0; i < 4; i++) {
