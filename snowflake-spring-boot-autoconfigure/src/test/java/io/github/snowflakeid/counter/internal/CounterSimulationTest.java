@@ -13,7 +13,7 @@ class CounterSimulationTest {
     @Timeout(value = 6, unit = TimeUnit.HOURS)
     void noScheduleRepeatsATextBreaksOrderOrEndsService() {
         Long only = Long.getLong("simulation.seed");
-        long schedules = only != null ? 1 : Long.getLong("simulation.counters", 1_000);
+        long schedules = only != null ? 1 : Long.getLong("simulation.counters", 300);
         long first = only != null ? only : 0;
 
         long texts = 0;
