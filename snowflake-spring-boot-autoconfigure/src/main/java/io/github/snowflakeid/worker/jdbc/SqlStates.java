@@ -13,6 +13,9 @@ final class SqlStates {
     private static final int MYSQL_USER_LIMIT_REACHED = 1226;
     private static final int MYSQL_OPTION_PREVENTS_STATEMENT = 1290;
 
+    /** MySQL pretends that an unknown user has one of its login plug-ins, and may pick one that is switched off. */
+    private static final int MYSQL_PLUGIN_NOT_LOADED = 1524;
+
     private SqlStates() {}
 
     /** Derby reports a missing schema until the user's first table creates it. */
@@ -29,7 +32,7 @@ final class SqlStates {
 
     /** A wrong login, a missing right, or a table or schema that is not what we expect. */
     static boolean isRefusal(SQLException e) {
-        return startsWith(e, "28", "42", "90079");
+        return startsWith(e, "28", "42", "90079") || hasCode(e, MYSQL_PLUGIN_NOT_LOADED);
     }
 
     /** MySQL gives these the state of a syntax error. */

@@ -12,6 +12,8 @@ import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Ids;
 import java.time.Duration;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.RepetitionInfo;
 import org.junit.jupiter.api.Test;
 
 /** What a database server adds to {@link JdbcStoreContract}. */
@@ -46,9 +48,11 @@ abstract class ServerStoreContract extends JdbcStoreContract {
         assertThat(store.read(namespace, "marks/" + worker)).endsWith(mark.substring(mark.indexOf("token")));
     }
 
-    @Test
-    void anUnknownUserStopsStartUpAtOnce() {
-        try (var stranger = Database.pool(url().replaceFirst("user=\\w+", "user=stranger&password=s3cret"))) {
+    /** MySQL gives each unknown name one of three answers at random. */
+    @RepeatedTest(8)
+    void anUnknownUserStopsStartUpAtOnce(RepetitionInfo repetition) {
+        String login = "user=stranger" + repetition.getCurrentRepetition() + "&password=s3cret";
+        try (var stranger = Database.pool(url().replaceFirst("user=\\w+", login))) {
             assertThatIllegalArgumentException()
                     .isThrownBy(pool(1).strategy(new JdbcMarkStore(stranger, "marks", true))::build)
                     .withMessageContaining("database login")

@@ -38,7 +38,8 @@ class OneDriverTest {
         "mongodb-driver-sync, MongoReactiveAutoConfiguration",
         "mongodb-driver-sync, MongoReactiveAutoConfiguration MongoReactiveDataAutoConfiguration"
                 + " DataMongoReactiveAutoConfiguration",
-        "mongodb-driver-reactivestreams|reactor-core|reactive-streams|spring-data-mongodb, MongoAutoConfiguration"
+        "mongodb-driver-reactivestreams|reactor-core|reactive-streams|spring-data-mongodb|spring-data-r2dbc,"
+                + " MongoAutoConfiguration"
     })
     void anApplicationClaimsAndReleases(String absent, String configurations) {
         try (MongoServer server = MongoServer.orContainer()) {
