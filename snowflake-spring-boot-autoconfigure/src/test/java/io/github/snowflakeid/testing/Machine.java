@@ -45,8 +45,8 @@ public final class Machine {
 
     /** A program that scripts/install-servers put in this folder of its cache, or else the one on the PATH. */
     public static Optional<Path> findIn(String folder, String program) {
-        String cache = System.getenv()
-                .getOrDefault("SNOWFLAKE_TEST_SERVERS", System.getenv("HOME") + "/.cache/snowflake-ids/servers");
+        String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+        String cache = System.getenv().getOrDefault("SNOWFLAKE_TEST_SERVERS", home + "/.cache/snowflake-ids/servers");
         return Optional.of(Path.of(cache, folder, "bin", program))
                 .filter(Files::isExecutable)
                 .or(() -> find(program))
