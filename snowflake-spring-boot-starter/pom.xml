@@ -18,7 +18,9 @@
     <maven.deploy.skip>false</maven.deploy.skip>
     <!-- The JVMs of the consumer matrix are short-lived, so the optimising compiler would only cost time. -->
     <brisk.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</brisk.jvm>
-    <!-- The fault tests that the project "stores" also runs on Boot 4, such as **/faults/*IT.java. -->
+    <!-- The part of the matrix that CI has time for. The profile whole-matrix widens these. -->
+    <matrix.boot3>applications/pom.xml</matrix.boot3>
+    <matrix.stores>**/*StrategyTest.java</matrix.stores>
     <matrix.faults>none</matrix.faults>
   </properties>
 
@@ -64,6 +66,7 @@
             <mavenOpts>${brisk.jvm}</mavenOpts>
             <filterProperties>
               <matrix.jvm>${brisk.jvm}</matrix.jvm>
+              <matrix.stores>${matrix.stores}</matrix.stores>
               <matrix.faults>${matrix.faults}</matrix.faults>
             </filterProperties>
             <streamLogsOnFailures>true</streamLogsOnFailures>
@@ -96,6 +99,14 @@
   <!-- The consumer matrix. Each profile builds projects of src/it on one line of Spring Boot. -->
   <profiles>
     <profile>
+      <id>whole-matrix</id>
+      <properties>
+        <matrix.boot3>applications/pom.xml,neighbours/pom.xml,stores/pom.xml</matrix.boot3>
+        <matrix.stores>**/*Test.java</matrix.stores>
+        <matrix.faults>**/faults/*FaultsIT.java</matrix.faults>
+      </properties>
+    </profile>
+    <profile>
       <id>boot-3.5</id>
       <build>
         <plugins>
@@ -110,7 +121,7 @@
                 </goals>
                 <configuration>
                   <cloneProjectsTo>${project.build.directory}/it/boot-3.5</cloneProjectsTo>
-                  <pomIncludes>applications/pom.xml,neighbours/pom.xml,stores/pom.xml</pomIncludes>
+                  <pomIncludes>${matrix.boot3}</pomIncludes>
                   <filterProperties>
                     <boot.version>${boot3.version}</boot.version>
                   </filterProperties>

@@ -128,6 +128,9 @@
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
+              <includes>
+                <include>@matrix.stores@</include>
+              </includes>
               <forkCount>2</forkCount>
               <failIfNoTests>true</failIfNoTests>
             </configuration>
