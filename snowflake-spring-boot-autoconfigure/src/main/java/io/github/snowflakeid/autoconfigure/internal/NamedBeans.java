@@ -84,11 +84,11 @@ public record NamedBeans(String group) {
                 .filter(bean -> bean.startsWith(beanName("")))
                 .map(bean -> bean.substring(beanName("").length()))
                 .collect(Collectors.toCollection(TreeSet::new));
-        if (!names(environment).containsAll(defined)
-                || !names(environment).stream().map(this::beanName).allMatch(beans::containsBean)) {
+        Set<String> configured = names(environment);
+        if (!configured.containsAll(defined)
+                || !configured.stream().map(this::beanName).allMatch(beans::containsBean)) {
             throw new SettingException(
-                    key() + " names " + names(environment) + ", but the application was processed with " + defined
-                            + ".",
+                    key() + " names " + configured + ", but the application was processed with " + defined + ".",
                     "Give the same names when it is built ahead of time and when it runs. Their settings may differ.");
         }
     }
