@@ -6,7 +6,6 @@ import io.github.snowflakeid.internal.Formats;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.Platform;
 import io.github.snowflakeid.internal.SettingException;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -135,7 +134,6 @@ final class Reserver {
     }
 
     private static String format(long next) {
-        return NAME + "1 next=" + next + " token="
-                + UUID.randomUUID().toString().replace("-", "");
+        return NAME + "1 next=" + next + " token=" + Formats.newToken();
     }
 }

@@ -1,6 +1,7 @@
 package io.github.snowflakeid.internal.shared;
 
 import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.internal.Formats;
 import io.github.snowflakeid.internal.issue.Settings;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,8 @@ final class Grace {
         for (int attempt = 0; attempt < 3; attempt++) {
             String stored = store.read(settings.namespace(), KEY);
             boolean isOpen = stored != null && stored.endsWith(OPEN) && !(newLoss && stored.equals(timed));
-            String text = isOpen ? Objects.requireNonNull(stored) : "snowflake-grace/1 token=" + Mark.newToken() + OPEN;
+            String text =
+                    isOpen ? Objects.requireNonNull(stored) : "snowflake-grace/1 token=" + Formats.newToken() + OPEN;
             if (isOpen || store.compareAndSet(settings.namespace(), KEY, stored, text)) {
                 time(text);
                 return;

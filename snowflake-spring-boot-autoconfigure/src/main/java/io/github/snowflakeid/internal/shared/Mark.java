@@ -3,7 +3,6 @@ package io.github.snowflakeid.internal.shared;
 import io.github.snowflakeid.internal.Formats;
 import java.util.HexFormat;
 import java.util.Objects;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,11 +20,7 @@ record Mark(long until, String token, boolean released) {
 
     /** The first mark of a new token. */
     static Mark held(long until) {
-        return new Mark(until, newToken(), false);
-    }
-
-    static String newToken() {
-        return UUID.randomUUID().toString().replace("-", "");
+        return new Mark(until, Formats.newToken(), false);
     }
 
     /** Null for anything but exactly what {@link #text} writes. */

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.internal.Formats;
 import io.github.snowflakeid.testing.Logs;
 import io.github.snowflakeid.testing.ScriptedClock;
 import io.github.snowflakeid.testing.Severable;
@@ -129,7 +130,7 @@ class ReclaimTest {
     void anotherReleasedMarkMovesTheWindowAndTheReleaseFloorAboveIt() {
         SnowflakeGenerator holder = open(builder());
         long other = clock.millis() + 5_000;
-        restore(Map.of(MARK, new Mark(other, Mark.newToken(), true).text()));
+        restore(Map.of(MARK, new Mark(other, Formats.newToken(), true).text()));
         await().until(() -> !stored().released());
 
         assertThat(holder.status().lead()).isEqualTo(Duration.ofMillis(5_001));
@@ -260,7 +261,7 @@ class ReclaimTest {
                     }
                 }));
         long last = holder.nextIds(10_000)[9_999];
-        restore(Map.of(MARK, new Mark(clock.millis() - 60_000, Mark.newToken(), true).text()));
+        restore(Map.of(MARK, new Mark(clock.millis() - 60_000, Formats.newToken(), true).text()));
         holder.close();
 
         assertThat(open(builder()).nextId()).isGreaterThan(last);
@@ -281,7 +282,7 @@ class ReclaimTest {
 
     @Test
     void aWaitingRivalThatSeesASecondLossBeginsTheGraceAgain() {
-        String first = "snowflake-grace/1 token=" + Mark.newToken() + " open";
+        String first = "snowflake-grace/1 token=" + Formats.newToken() + " open";
         restore(Map.of(MARK, Mark.held(clock.millis() + 30_000).text(), "grace", first));
         CompletableFuture<SnowflakeGenerator> rival =
                 CompletableFuture.supplyAsync(() -> open(builder().reclaimGrace(Duration.ofSeconds(2))));
