@@ -7,6 +7,8 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -117,11 +119,7 @@ class ArchitectureTest {
     @Test
     void theseAreThePublicTypes() {
         assertThat(MAIN.stream()
-                        .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC)
-                                && !type.getPackageName().contains(".internal"))
-                        .filter(type -> type.getEnclosingClass()
-                                .map(outer -> outer.getModifiers().contains(JavaModifier.PUBLIC))
-                                .orElse(true))
+                        .filter(ArchitectureTest::isApi)
                         .map(type -> type.getName().substring(ROOT.length() + 1)))
                 .containsExactlyInAnyOrder(
                         "IdGenerator",
@@ -160,6 +158,24 @@ class ArchitectureTest {
                         "autoconfigure.SnowflakeGeneratorCustomizer",
                         "autoconfigure.EtcdConnectionDetails",
                         "autoconfigure.SnowflakeDataSource");
+    }
+
+    @Test
+    void thePublicApiNamesNoInternalType() {
+        DescribedPredicate<JavaClass> internal = resideInAnyPackage(ROOT + "..internal..");
+        assertThat(MAIN.stream()
+                        .filter(ArchitectureTest::isApi)
+                        .flatMap(type -> type.getMembers().stream())
+                        .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC)
+                                || member.getModifiers().contains(JavaModifier.PROTECTED)))
+                .isNotEmpty()
+                .noneMatch(member -> member.getAllInvolvedRawTypes().stream().anyMatch(internal));
+    }
+
+    private static boolean isApi(JavaClass type) {
+        return type.getModifiers().contains(JavaModifier.PUBLIC)
+                && !type.getPackageName().contains(".internal")
+                && type.getEnclosingClass().map(ArchitectureTest::isApi).orElse(true);
     }
 
     @Test
