@@ -27,6 +27,9 @@ final class MarkFile {
     private static final int DIGITS = 19;
     private static final int LENGTH = HEADER.length() + DIGITS + 10;
 
+    /** The first release holds this one monitor, in every class loader, while it has any mark file open. */
+    private static final Object FIRST_RELEASES_MONITOR = "io.github.snowflakeid.MarkFile";
+
     private final StateDirectory directory;
     private final Path path;
 
@@ -65,24 +68,33 @@ final class MarkFile {
     @Nullable
     Span update(LongFunction<Span> change) throws IOException {
         directory.ensure();
-        synchronized (monitor(path)) {
-            // Unlike a channel's reads and writes, these and tryLock ignore interrupts.
-            try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
-                if (file.getChannel().tryLock() == null) {
-                    return null;
-                }
-                byte[] record = new byte[(int) Math.min(LENGTH, file.length())];
-                file.readFully(record);
-                long mark = parse(new String(record, StandardCharsets.ISO_8859_1), path);
-                Span changed = change.apply(mark);
-                if (changed.mark() != mark) {
-                    file.seek(0);
-                    file.write(format(changed.mark()).getBytes(StandardCharsets.ISO_8859_1));
-                }
-                return changed;
-            } catch (OverlappingFileLockException lockedByOtherCodeInThisJvm) {
+        Object ofThisFile = monitor(path);
+        // Whoever hangs on a disk while holding the release's monitor blocks all who need it. So it is taken only for
+        // the default directory, of which a JVM has one.
+        synchronized (ofThisFile) {
+            synchronized (directory.isDefault() ? FIRST_RELEASES_MONITOR : ofThisFile) {
+                return updateAlone(change);
+            }
+        }
+    }
+
+    private @Nullable Span updateAlone(LongFunction<Span> change) throws IOException {
+        // Unlike a channel's reads and writes, these and tryLock ignore interrupts.
+        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
+            if (file.getChannel().tryLock() == null) {
                 return null;
             }
+            byte[] record = new byte[(int) Math.min(LENGTH, file.length())];
+            file.readFully(record);
+            long mark = parse(new String(record, StandardCharsets.ISO_8859_1), path);
+            Span changed = change.apply(mark);
+            if (changed.mark() != mark) {
+                file.seek(0);
+                file.write(format(changed.mark()).getBytes(StandardCharsets.ISO_8859_1));
+            }
+            return changed;
+        } catch (OverlappingFileLockException lockedByOtherCodeInThisJvm) {
+            return null;
         }
     }
 
