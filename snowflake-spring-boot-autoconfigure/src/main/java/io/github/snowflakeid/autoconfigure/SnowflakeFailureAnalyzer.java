@@ -1,6 +1,7 @@
 package io.github.snowflakeid.autoconfigure;
 
 import io.github.snowflakeid.IdGenerationException;
+import io.github.snowflakeid.internal.Causes;
 import io.github.snowflakeid.internal.SettingException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.diagnostics.FailureAnalysis;
@@ -12,8 +13,7 @@ final class SnowflakeFailureAnalyzer implements FailureAnalyzer, Ordered {
 
     @Override
     public @Nullable FailureAnalysis analyze(Throwable failure) {
-        Throwable cause = failure;
-        for (int depth = 0; cause != null && depth < 100; depth++, cause = cause.getCause()) {
+        for (Throwable cause : Causes.of(failure).toList()) {
             if (cause instanceof SettingException setting) {
                 return new FailureAnalysis(setting.problem(), setting.fix(), cause);
             }

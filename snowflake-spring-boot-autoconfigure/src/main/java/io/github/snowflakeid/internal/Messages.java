@@ -4,6 +4,7 @@ package io.github.snowflakeid.internal;
 public final class Messages {
 
     private static final int LONGEST_QUOTE = 200;
+    private static final int MOST_CAUSES = 8;
 
     private Messages() {}
 
@@ -22,8 +23,7 @@ public final class Messages {
     /** The messages of a failure and its causes, on one line. */
     public static String causes(Throwable failure) {
         StringBuilder text = new StringBuilder();
-        Throwable cause = failure;
-        for (int depth = 0; cause != null && depth < 8; depth++, cause = cause.getCause()) {
+        for (Throwable cause : Causes.of(failure).limit(MOST_CAUSES).toList()) {
             String message = cause.getMessage() != null
                     ? cause.getMessage()
                     : cause.getClass().getSimpleName();

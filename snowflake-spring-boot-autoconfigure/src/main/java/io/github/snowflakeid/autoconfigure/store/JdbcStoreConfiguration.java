@@ -4,9 +4,7 @@ import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.SnowflakeDataSource;
 import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.Stores;
-import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
-import java.util.Arrays;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
@@ -72,11 +70,10 @@ class JdbcStoreConfiguration implements StoreFactory {
         if (found == null) {
             String[] names = beans.getBeanNamesForType(DataSource.class);
             throw names.length == 0
-                    ? new SettingException("strategy", "jdbc", "there is no DataSource bean.", howToAddDataSource())
-                    : new SettingException(
-                            "strategy",
-                            "jdbc",
-                            "it cannot choose among the DataSource beans " + Arrays.toString(names) + ".",
+                    ? refusal("there is no DataSource bean.", howToAddDataSource())
+                    : ambiguity(
+                            DataSource.class,
+                            names,
                             "Mark exactly one with @SnowflakeDataSource, or make one @Primary.");
         }
         return found;

@@ -37,14 +37,14 @@ class KubernetesStoreConfiguration implements StoreFactory {
     @Override
     public MarkStore open() {
         requireLibrary("org.yaml:snakeyaml", PARSER, beans.getBeanClassLoader());
-        KubernetesProperties set = beans.getBean(KubernetesProperties.class);
+        KubernetesProperties kubernetes = beans.getBean(KubernetesProperties.class);
         Access access = beans.getBeanProvider(Pod.class)
                 .getIfAvailable(Pod::current)
                 .complete(
-                        set.apiServer(),
-                        set.namespace(),
-                        path("kubernetes.token-file", set.tokenFile()),
-                        path("kubernetes.ca-file", set.caFile()));
+                        kubernetes.apiServer(),
+                        kubernetes.namespace(),
+                        path("kubernetes.token-file", kubernetes.tokenFile()),
+                        path("kubernetes.ca-file", kubernetes.caFile()));
         return new KubernetesStoreBuilder()
                 .apiServer(access.apiServer())
                 .namespace(access.namespace())

@@ -4,11 +4,9 @@ import com.mongodb.ConnectionString;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.Stores;
-import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.worker.mongodb.BlockingMongoStore;
 import io.github.snowflakeid.worker.mongodb.ReactiveMongoStore;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -62,9 +60,7 @@ class MongoStoreConfiguration implements StoreFactory {
                 .or(() -> has(SPRING_DATA) && has(REACTIVE) ? new Reactive().ofFactory(collection) : Optional.empty())
                 .or(() -> has(BLOCKING) ? new Blocking().ofClient(collection) : Optional.empty())
                 .or(() -> has(REACTIVE) ? new Reactive().ofClient(collection) : Optional.empty())
-                .orElseThrow(() -> new SettingException(
-                        "strategy",
-                        name(),
+                .orElseThrow(() -> refusal(
                         "there is no MongoDatabaseFactory or MongoClient bean.",
                         "Add spring-boot-starter-data-mongodb and set " + bootsPrefix()
                                 + "uri, or choose another strategy."));
@@ -78,11 +74,7 @@ class MongoStoreConfiguration implements StoreFactory {
         String[] names = beans.getBeanNamesForType(type);
         T found = beans.getBeanProvider(type).getIfUnique();
         if (found == null && names.length > 0) {
-            throw new SettingException(
-                    "strategy",
-                    name(),
-                    "it cannot choose among the " + type.getSimpleName() + " beans " + Arrays.toString(names) + ".",
-                    "Make one @Primary.");
+            throw ambiguity(type, names, "Make one @Primary.");
         }
         return Optional.ofNullable(found).map(bean -> Stores.keepOpen(beans, type, bean));
     }
@@ -96,9 +88,7 @@ class MongoStoreConfiguration implements StoreFactory {
         String prefix = bootsPrefix();
         return setting(prefix + "database")
                 .or(() -> setting(prefix + "uri").map(uri -> new ConnectionString(uri).getDatabase()))
-                .orElseThrow(() -> new SettingException(
-                        "strategy",
-                        name(),
+                .orElseThrow(() -> refusal(
                         "no setting names the database.",
                         "Set " + prefix + "database, or name the database in " + prefix + "uri."));
     }

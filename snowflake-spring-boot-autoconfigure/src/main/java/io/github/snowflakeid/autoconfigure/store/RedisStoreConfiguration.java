@@ -3,10 +3,8 @@ package io.github.snowflakeid.autoconfigure.store;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.Stores;
-import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.worker.redis.RedisMarkStore;
 import io.lettuce.core.resource.ClientResources;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
@@ -42,29 +40,25 @@ class RedisStoreConfiguration implements StoreFactory {
     public MarkStore open() {
         requireLibrary(
                 "spring-boot-starter-data-redis", PACKAGE + "RedisConnectionFactory", beans.getBeanClassLoader());
-        return Opener.open(beans);
+        return new Opener().open();
     }
 
-    /** A class apart, so that Spring Data Redis is loaded only once it is known to be there. */
-    private static final class Opener {
+    /** A separate class, so that Spring Data Redis is loaded only once it is known to be there. */
+    private final class Opener {
 
-        static MarkStore open(ConfigurableListableBeanFactory beans) {
+        MarkStore open() {
             RedisConnectionFactory factory =
                     beans.getBeanProvider(RedisConnectionFactory.class).getIfUnique();
             if (factory == null) {
                 String[] names = beans.getBeanNamesForType(RedisConnectionFactory.class);
                 throw names.length == 0
-                        ? new SettingException(
-                                "strategy",
-                                "redis",
+                        ? refusal(
                                 "there is no RedisConnectionFactory bean.",
                                 "Add spring-boot-starter-data-redis and set spring.data.redis.host, or choose another"
                                         + " strategy.")
-                        : new SettingException(
-                                "strategy",
-                                "redis",
-                                "it cannot choose among the RedisConnectionFactory beans " + Arrays.toString(names)
-                                        + ".",
+                        : ambiguity(
+                                RedisConnectionFactory.class,
+                                names,
                                 "Make one @Primary, or declare a RedisMarkStore bean and remove snowflake.strategy.");
             }
             // The store shares Lettuce's threads with the application, but does not need its factory to be running.

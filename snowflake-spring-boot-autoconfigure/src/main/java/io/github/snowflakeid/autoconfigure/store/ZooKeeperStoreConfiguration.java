@@ -4,9 +4,7 @@ import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.Stores;
 import io.github.snowflakeid.autoconfigure.internal.TypedValues;
-import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.worker.zookeeper.ZooKeeperMarkStore;
-import java.util.Arrays;
 import org.apache.curator.framework.CuratorFramework;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.RuntimeHints;
@@ -50,16 +48,11 @@ class ZooKeeperStoreConfiguration implements StoreFactory {
         }
         String[] names = beans.getBeanNamesForType(CuratorFramework.class);
         throw names.length == 0
-                ? new SettingException(
-                        "strategy",
-                        name(),
+                ? refusal(
                         "no server is named.",
                         "Set snowflake.zookeeper.connect-string, or define a CuratorFramework bean.")
-                : new SettingException(
-                        "strategy",
-                        name(),
-                        "it cannot choose among the CuratorFramework beans " + Arrays.toString(names) + ".",
-                        "Make one @Primary, or set snowflake.zookeeper.connect-string.");
+                : ambiguity(
+                        CuratorFramework.class, names, "Make one @Primary, or set snowflake.zookeeper.connect-string.");
     }
 
     /** A native image finds a class by its name only if it was told to. */

@@ -1,28 +1,25 @@
 package io.github.snowflakeid.worker.etcd;
 
 import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.internal.Causes;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import java.security.cert.CertificateException;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.ServiceConfigurationError;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the failures that waiting cannot cure from those that it may. */
 final class EtcdFailures {
 
-    private static final String LOGIN = "Check snowflake.etcd.username and snowflake.etcd.password.";
-
     private EtcdFailures() {}
 
     static RuntimeException explain(Throwable failure, EtcdEndpoints endpoints) {
         String causes = Messages.causes(failure);
         String where = "etcd at " + endpoints + " (snowflake.etcd.endpoints)";
-        LinkageError clash = find(failure, LinkageError.class);
+        Throwable clash = clashIn(failure);
         if (clash != null) {
             return clash(clash).because(failure);
         }
@@ -42,7 +39,7 @@ final class EtcdFailures {
         try {
             return action.get();
         } catch (RuntimeException | LinkageError | ServiceConfigurationError e) {
-            LinkageError clash = find(e, LinkageError.class);
+            Throwable clash = clashIn(e);
             if (clash == null) {
                 throw e;
             }
@@ -50,7 +47,7 @@ final class EtcdFailures {
         }
     }
 
-    private static SettingException clash(LinkageError error) {
+    private static SettingException clash(Throwable error) {
         return new SettingException(
                 "Cannot use etcd: jetcd and the gRPC, Protobuf, Netty or Vert.x jars on the class path do not fit together: "
                         + error.getClass().getSimpleName() + ": " + Messages.causes(error) + ".",
@@ -65,7 +62,7 @@ final class EtcdFailures {
     /** etcd reports these under several status codes, so its words are what tells them apart. */
     private static @Nullable String fixFor(Throwable failure, String causes) {
         if (causes.contains("authentication failed") || causes.contains("user name is empty")) {
-            return LOGIN;
+            return "Check snowflake.etcd.username and snowflake.etcd.password.";
         }
         if (causes.contains("authentication is not enabled")) {
             return "Remove snowflake.etcd.username and snowflake.etcd.password, or enable authentication in etcd.";
@@ -77,14 +74,15 @@ final class EtcdFailures {
             return "etcd is out of space: compact and defragment it, or raise its --quota-backend-bytes, and then run"
                     + " `etcdctl alarm disarm`.";
         }
-        if (has(failure, CertificateException.class)) {
+        if (Causes.include(failure, CertificateException.class)) {
             return "Set snowflake.etcd.ssl.bundle to a bundle that trusts etcd's certificate, and use a host name that"
                     + " the certificate lists.";
         }
-        if (has(failure, SSLException.class) && (causes.contains("certificate") || causes.contains("unknown_ca"))) {
+        if (Causes.include(failure, SSLException.class)
+                && (causes.contains("certificate") || causes.contains("unknown_ca"))) {
             return "Set snowflake.etcd.ssl.bundle to a bundle with a client certificate that etcd trusts.";
         }
-        if (has(failure, SSLException.class) && causes.matches("(?s).*(protocol|handshake_failure).*")) {
+        if (Causes.include(failure, SSLException.class) && causes.matches("(?s).*(protocol|handshake_failure).*")) {
             return "Allow a protocol and a cipher that etcd has, in the options of snowflake.etcd.ssl.bundle.";
         }
         if (causes.contains("not an ssl/tls record")) {
@@ -93,15 +91,9 @@ final class EtcdFailures {
         return null;
     }
 
-    private static boolean has(Throwable failure, Class<? extends Throwable> type) {
-        return find(failure, type) != null;
-    }
-
-    private static <T extends Throwable> @Nullable T find(Throwable failure, Class<T> type) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(16)
-                .filter(type::isInstance)
-                .map(type::cast)
+    private static @Nullable Throwable clashIn(Throwable failure) {
+        return Causes.of(failure)
+                .filter(LinkageError.class::isInstance)
                 .findFirst()
                 .orElse(null);
     }

@@ -148,7 +148,7 @@ public final class JdbcMarkStore implements MarkStore {
     }
 
     private RuntimeException explain(SQLException e) {
-        return Failures.explain("Cannot use " + this + ": " + Messages.causes(e) + ".", e, ddl());
+        return JdbcFailures.explain("Cannot use " + this + ": " + Messages.causes(e) + ".", e, ddl());
     }
 
     private String ddl() {

@@ -1,9 +1,9 @@
 package io.github.snowflakeid.worker.jdbc;
 
+import io.github.snowflakeid.internal.Causes;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /** What the supported databases mean by their SQL states. SQLite has none, and names its errors in the message. */
 final class SqlStates {
@@ -61,17 +61,12 @@ final class SqlStates {
         return Arrays.stream(states).anyMatch(state::startsWith);
     }
 
+    /** A pool that times out wraps the driver's last failure, so the causes count too. */
     private static boolean hasCode(SQLException e, int code) {
-        return withCauses(e).anyMatch(each -> each instanceof SQLException sql && sql.getErrorCode() == code);
+        return Causes.of(e).anyMatch(each -> each instanceof SQLException sql && sql.getErrorCode() == code);
     }
 
     private static boolean says(SQLException e, String text) {
-        return withCauses(e).anyMatch(each -> String.valueOf(each.getMessage()).contains(text));
-    }
-
-    /** A pool that times out wraps the driver's last failure. */
-    private static Stream<Throwable> withCauses(SQLException e) {
-        return Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
-                .limit(10);
+        return Causes.of(e).anyMatch(each -> String.valueOf(each.getMessage()).contains(text));
     }
 }

@@ -24,12 +24,12 @@ final class KubernetesStore implements MarkStore {
     private static final int ATTEMPTS = 3;
 
     private final Access access;
-    private final Failures failures;
+    private final KubernetesFailures failures;
     private final LeaseApi api;
 
     KubernetesStore(Access access) {
         this.access = access;
-        failures = new Failures(access);
+        failures = new KubernetesFailures(access);
         api = new LeaseApi(access, failures);
     }
 

@@ -18,10 +18,10 @@ final class LeaseApi {
     private static final Duration LIMIT = Duration.ofSeconds(3);
 
     private final Access access;
-    private final Failures failures;
+    private final KubernetesFailures failures;
     private final HttpClient client;
 
-    LeaseApi(Access access, Failures failures) {
+    LeaseApi(Access access, KubernetesFailures failures) {
         this.access = access;
         this.failures = failures;
         // With HTTP/2, every request after a time-out would use the same dead connection.

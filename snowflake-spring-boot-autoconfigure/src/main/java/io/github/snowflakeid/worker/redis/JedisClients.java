@@ -11,7 +11,7 @@ import org.springframework.data.redis.connection.jedis.JedisClientConfiguration;
 import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
 
 /** Makes Jedis clients with another factory's servers, credentials and TLS, and a small pool of their own. */
-final class JedisClients implements Supplier<Link.Client> {
+final class JedisClients implements Supplier<DisposableClient.Running> {
 
     private final JedisConnectionFactory settings;
     private final JedisClientConfiguration configuration;
@@ -24,7 +24,7 @@ final class JedisClients implements Supplier<Link.Client> {
                 JedisClientConfiguration.class.getClassLoader(),
                 new Class<?>[] {JedisClientConfiguration.class},
                 (proxy, method, arguments) -> switch (method.getName()) {
-                    case "getConnectTimeout", "getReadTimeout" -> Link.TIMEOUT;
+                    case "getConnectTimeout", "getReadTimeout" -> DisposableClient.TIMEOUT;
                     case "isUsePooling" -> true;
                     case "getPoolConfig" -> Optional.of(pool());
                     default -> method.invoke(theirs, arguments);
@@ -33,16 +33,16 @@ final class JedisClients implements Supplier<Link.Client> {
 
     private static GenericObjectPoolConfig<?> pool() {
         GenericObjectPoolConfig<?> pool = new GenericObjectPoolConfig<>();
-        pool.setMaxWait(Link.TIMEOUT);
+        pool.setMaxWait(DisposableClient.TIMEOUT);
         pool.setJmxEnabled(false);
         return pool;
     }
 
     @Override
-    public Link.Client get() {
+    public DisposableClient.Running get() {
         JedisConnectionFactory factory = factory();
         factory.afterPropertiesSet();
-        return new Link.Client(factory, factory::destroy);
+        return new DisposableClient.Running(factory, factory::destroy);
     }
 
     private JedisConnectionFactory factory() {

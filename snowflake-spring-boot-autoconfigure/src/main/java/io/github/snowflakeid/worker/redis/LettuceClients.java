@@ -16,7 +16,7 @@ import org.springframework.data.redis.connection.lettuce.LettuceClientConfigurat
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /** Makes Lettuce clients with another factory's servers, credentials and TLS, which never reconnect. */
-final class LettuceClients implements Supplier<Link.Client> {
+final class LettuceClients implements Supplier<DisposableClient.Running> {
 
     private final RedisConfiguration servers;
     private final LettuceClientConfiguration configuration;
@@ -25,10 +25,10 @@ final class LettuceClients implements Supplier<Link.Client> {
         servers = serversOf(settings);
         LettuceClientConfiguration theirs = settings.getClientConfiguration();
         LettuceClientConfigurationBuilder ours = LettuceClientConfiguration.builder()
-                .clientOptions(impatient(theirs.getClientOptions()
+                .clientOptions(withoutRetries(theirs.getClientOptions()
                         .orElseGet(() ->
                                 settings.isClusterAware() ? ClusterClientOptions.create() : ClientOptions.create())))
-                .commandTimeout(Link.TIMEOUT)
+                .commandTimeout(DisposableClient.TIMEOUT)
                 .shutdownQuietPeriod(Duration.ZERO);
         theirs.getClientResources().ifPresent(ours::clientResources);
         theirs.getClientName().ifPresent(ours::clientName);
@@ -63,7 +63,7 @@ final class LettuceClients implements Supplier<Link.Client> {
         }
     }
 
-    private static ClientOptions impatient(ClientOptions options) {
+    private static ClientOptions withoutRetries(ClientOptions options) {
         // Lettuce 7 would reject a cluster's first command to each node. One that is accepted is still never replayed.
         DisconnectedBehavior whenDisconnected = options instanceof ClusterClientOptions
                 ? DisconnectedBehavior.ACCEPT_COMMANDS
@@ -71,18 +71,18 @@ final class LettuceClients implements Supplier<Link.Client> {
         return options.mutate()
                 .autoReconnect(false)
                 .disconnectedBehavior(whenDisconnected)
-                .timeoutOptions(TimeoutOptions.enabled(Link.TIMEOUT))
+                .timeoutOptions(TimeoutOptions.enabled(DisposableClient.TIMEOUT))
                 .socketOptions(options.getSocketOptions()
                         .mutate()
-                        .connectTimeout(Link.TIMEOUT)
+                        .connectTimeout(DisposableClient.TIMEOUT)
                         .build())
                 .build();
     }
 
     @Override
-    public Link.Client get() {
+    public DisposableClient.Running get() {
         LettuceConnectionFactory factory = new LettuceConnectionFactory(servers, configuration);
         factory.afterPropertiesSet();
-        return new Link.Client(factory, factory::destroy);
+        return new DisposableClient.Running(factory, factory::destroy);
     }
 }

@@ -38,7 +38,7 @@ public final class RedisMarkStore implements MarkStore {
             return {allowed and string.match(info, 'maxmemory_policy:(allkeys%S*)') or nil}""";
 
     private final String keyPrefix;
-    private final Link link;
+    private final DisposableClient client;
     private final AtomicBoolean policyChecked = new AtomicBoolean();
 
     /** The namespace last used, whose master tells the time in a cluster. */
@@ -62,7 +62,7 @@ public final class RedisMarkStore implements MarkStore {
                     "Use 1 to 128 ASCII characters with no spaces.");
         }
         this.keyPrefix = keyPrefix;
-        this.link = Link.like(settings);
+        this.client = DisposableClient.withSettingsOf(settings);
     }
 
     @Override
@@ -108,7 +108,7 @@ public final class RedisMarkStore implements MarkStore {
 
     @Override
     public void close() {
-        link.close();
+        client.close();
     }
 
     private void warnOfEviction(String namespace) {
@@ -128,7 +128,7 @@ public final class RedisMarkStore implements MarkStore {
                 .map(text -> text.getBytes(UTF_8))
                 .toArray(byte[][]::new);
         try {
-            return link.use(connection -> {
+            return client.use(connection -> {
                 List<byte[]> reply = connection
                         .scriptingCommands()
                         .eval(script.getBytes(UTF_8), ReturnType.MULTI, 1, keyAndArguments);

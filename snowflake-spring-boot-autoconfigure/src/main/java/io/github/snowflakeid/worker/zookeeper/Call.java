@@ -71,7 +71,7 @@ final class Call {
         } catch (KeeperException.NoNodeException e) {
             String parent = ZKPaths.getPathAndNode(path).getPath();
             if (parent.equals("/")) {
-                throw Failures.missingChroot(curator);
+                throw ZooKeeperFailures.missingChroot(curator);
             }
             create(parent, new byte[0]);
             return createChild(path, data);

@@ -31,7 +31,7 @@ final class Certificates {
             context = tls.createSSLContext(config);
         } catch (X509Exception e) {
             throw new SettingException(
-                            "The TLS files for " + Failures.describe(curator) + " cannot be loaded ("
+                            "The TLS files for " + ZooKeeperFailures.describe(curator) + " cannot be loaded ("
                                     + Messages.causes(e) + ").",
                             "Correct the locations and passwords under zookeeper.ssl.")
                     .because(e);
@@ -52,7 +52,7 @@ final class Certificates {
         }
         if (distrust != null) {
             throw new SettingException(
-                            "The certificate of " + Failures.describe(curator) + " is not trusted ("
+                            "The certificate of " + ZooKeeperFailures.describe(curator) + " is not trusted ("
                                     + Messages.causes(distrust) + ").",
                             "Add its authority to the trust store that zookeeper.ssl.trustStore.location names.")
                     .because(distrust);

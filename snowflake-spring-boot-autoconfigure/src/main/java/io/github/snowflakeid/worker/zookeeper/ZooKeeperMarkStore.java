@@ -48,7 +48,7 @@ public final class ZooKeeperMarkStore implements MarkStore {
         if (curator.getState() != CuratorFrameworkState.STARTED) {
             throw new SettingException("The CuratorFramework is not started.", "Call its start() where you create it.");
         }
-        this.root = ZKPaths.makePath(curator.getNamespace(), Names.root(root));
+        this.root = ZKPaths.makePath(curator.getNamespace(), ZnodeNames.root(root));
         this.curator = curator;
         this.ownsClient = false;
     }
@@ -60,7 +60,7 @@ public final class ZooKeeperMarkStore implements MarkStore {
      * @param root the path under which everything is kept, such as {@code /snowflake}
      */
     public ZooKeeperMarkStore(String connectString, String root) {
-        this.root = Names.root(root);
+        this.root = ZnodeNames.root(root);
         this.curator = OwnClient.start(connectString);
         this.ownsClient = true;
     }
@@ -74,8 +74,9 @@ public final class ZooKeeperMarkStore implements MarkStore {
             if (!(call.read(List.of(Op.getChildren(parent))).get(0) instanceof GetChildrenResult children)) {
                 return entries;
             }
-            List<String> names =
-                    children.getChildren().stream().filter(Names::isEscaped).toList();
+            List<String> names = children.getChildren().stream()
+                    .filter(ZnodeNames::isEscaped)
+                    .toList();
             for (int from = 0; from < names.size(); from += BATCH) {
                 List<String> batch = names.subList(from, Math.min(from + BATCH, names.size()));
                 List<OpResult> results = call.read(batch.stream()
@@ -83,7 +84,7 @@ public final class ZooKeeperMarkStore implements MarkStore {
                         .toList());
                 for (int i = 0; i < batch.size(); i++) {
                     if (results.get(i) instanceof GetDataResult entry) {
-                        entries.put(Names.unescape(batch.get(i)), text(entry));
+                        entries.put(ZnodeNames.unescape(batch.get(i)), text(entry));
                     }
                 }
             }
@@ -141,7 +142,7 @@ public final class ZooKeeperMarkStore implements MarkStore {
     /** {@return the leader's time} ZooKeeper tells it only as the time of a write, so this writes an empty znode. */
     @Override
     public Optional<Instant> time() {
-        String path = root + "/" + Names.CLOCK;
+        String path = root + "/" + ZnodeNames.CLOCK;
         Op touch = Op.setData(path, NOTHING, ANY_VERSION);
         List<OpResult> results = run(call -> {
             try {
@@ -157,7 +158,7 @@ public final class ZooKeeperMarkStore implements MarkStore {
 
     @Override
     public String description() {
-        return Failures.describe(curator);
+        return ZooKeeperFailures.describe(curator);
     }
 
     /** Closes the client if this store created it. */
@@ -184,18 +185,18 @@ public final class ZooKeeperMarkStore implements MarkStore {
             throw e;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw Failures.explain(e, curator, root);
+            throw ZooKeeperFailures.explain(e, curator, root);
         } catch (Exception e) {
-            throw Failures.explain(e, curator, root);
+            throw ZooKeeperFailures.explain(e, curator, root);
         }
     }
 
     private String path(String namespace) {
-        return root + "/" + Names.escape(namespace);
+        return root + "/" + ZnodeNames.escape(namespace);
     }
 
     private String path(String namespace, String key) {
-        return path(namespace) + "/" + Names.escape(key);
+        return path(namespace) + "/" + ZnodeNames.escape(key);
     }
 
     private static String text(GetDataResult entry) {

@@ -8,9 +8,9 @@ import org.apache.curator.framework.CuratorFramework;
 import org.apache.zookeeper.KeeperException;
 
 /** Tells what waiting can cure from what it cannot, and names the fix. */
-final class Failures {
+final class ZooKeeperFailures {
 
-    private Failures() {}
+    private ZooKeeperFailures() {}
 
     static String describe(CuratorFramework curator) {
         return "ZooKeeper at " + Messages.quote(curator.getZookeeperClient().getCurrentConnectionString());

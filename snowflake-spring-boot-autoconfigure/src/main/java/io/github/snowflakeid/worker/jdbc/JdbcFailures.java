@@ -5,9 +5,9 @@ import io.github.snowflakeid.internal.SettingException;
 import java.sql.SQLException;
 
 /** What to do about a statement that failed, and whether waiting can cure it. */
-final class Failures {
+final class JdbcFailures {
 
-    private Failures() {}
+    private JdbcFailures() {}
 
     static RuntimeException explain(String problem, SQLException e, String ddl) {
         if (e instanceof UnacknowledgedWrite) {

@@ -9,14 +9,14 @@ import java.util.regex.Pattern;
 import org.apache.zookeeper.common.PathUtils;
 
 /** The names of our znodes. They are stored, so they must never change. */
-final class Names {
+final class ZnodeNames {
 
     /** No escaped namespace has this name. */
     static final String CLOCK = "%clock";
 
     private static final Pattern ESCAPED = Pattern.compile("(?:[\\w*+-]|%[0-9A-F]{2})++");
 
-    private Names() {}
+    private ZnodeNames() {}
 
     /** Dots are escaped too, because {@code .} and {@code ..} are legal namespaces and illegal names. */
     static String escape(String text) {

@@ -1,18 +1,17 @@
 package io.github.snowflakeid.worker.kubernetes;
 
 import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.internal.Causes;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.worker.kubernetes.internal.Access;
 import java.io.IOException;
 import java.security.cert.CertificateException;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Tells what waiting can cure from what it cannot, and names the fix. */
-record Failures(Access access) {
+record KubernetesFailures(Access access) {
 
     private static final Pattern ACCOUNT = Pattern.compile("\"system:serviceaccount:([a-z0-9-]+):([a-z0-9.-]+)\"");
 
@@ -43,9 +42,7 @@ record Failures(Access access) {
             """;
 
     RuntimeException of(IOException failure) {
-        if (Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(8)
-                .anyMatch(CertificateException.class::isInstance)) {
+        if (Causes.include(failure, CertificateException.class)) {
             return new SettingException(
                             server() + " has a certificate that is not trusted: " + Messages.causes(failure) + ".",
                             "Set snowflake.kubernetes.ca-file to the cluster's certificate authority, and"

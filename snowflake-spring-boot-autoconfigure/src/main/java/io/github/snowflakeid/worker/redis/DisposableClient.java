@@ -17,27 +17,27 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
  * The store's own client. After any failure it is thrown away, and the next call makes another. So no command is sent
  * late, no back-off grows during an outage, and the master is looked up afresh.
  */
-final class Link implements AutoCloseable {
+final class DisposableClient implements AutoCloseable {
 
     static final Duration TIMEOUT = Duration.ofSeconds(3);
 
     /** A running factory, and what ends it. */
-    record Client(RedisConnectionFactory factory, Runnable destroy) {}
+    record Running(RedisConnectionFactory factory, Runnable destroy) {}
 
-    private final Supplier<Client> clients;
-    private final AtomicReference<@Nullable CompletableFuture<Client>> current = new AtomicReference<>();
+    private final Supplier<Running> clients;
+    private final AtomicReference<@Nullable CompletableFuture<Running>> current = new AtomicReference<>();
     private volatile boolean closed;
 
-    private Link(Supplier<Client> clients) {
+    private DisposableClient(Supplier<Running> clients) {
         this.clients = clients;
     }
 
-    static Link like(RedisConnectionFactory settings) {
+    static DisposableClient withSettingsOf(RedisConnectionFactory settings) {
         if (settings instanceof LettuceConnectionFactory lettuce) {
-            return new Link(new LettuceClients(lettuce));
+            return new DisposableClient(new LettuceClients(lettuce));
         }
         if (settings instanceof JedisConnectionFactory jedis) {
-            return new Link(new JedisClients(jedis));
+            return new DisposableClient(new JedisClients(jedis));
         }
         throw new SettingException(
                 "strategy",
@@ -47,7 +47,7 @@ final class Link implements AutoCloseable {
     }
 
     <T> T use(Function<RedisConnection, T> call) {
-        CompletableFuture<Client> client = client();
+        CompletableFuture<Running> client = client();
         try (RedisConnection connection = client.copy()
                 .orTimeout(2 * TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .join()
@@ -64,12 +64,12 @@ final class Link implements AutoCloseable {
     }
 
     /** Threads that arrive while one connects share its outcome, and do not each wait out a time-out in turn. */
-    private CompletableFuture<Client> client() {
+    private CompletableFuture<Running> client() {
         if (closed) {
             throw new IllegalStateException("The store is closed");
         }
-        CompletableFuture<Client> fresh = new CompletableFuture<>();
-        CompletableFuture<Client> existing = current.compareAndExchange(null, fresh);
+        CompletableFuture<Running> fresh = new CompletableFuture<>();
+        CompletableFuture<Running> existing = current.compareAndExchange(null, fresh);
         if (existing != null) {
             return existing;
         }
@@ -86,8 +86,8 @@ final class Link implements AutoCloseable {
         return fresh;
     }
 
-    private Client connect() {
-        Client client = clients.get();
+    private Running connect() {
+        Running client = clients.get();
         try (RedisConnection connection = client.factory().getConnection()) {
             // Lettuce connects only when the native connection is first needed.
             connection.getNativeConnection();
@@ -99,7 +99,7 @@ final class Link implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void drop(CompletableFuture<Client> client) {
+    private void drop(CompletableFuture<Running> client) {
         if (current.compareAndSet(client, null)) {
             client.thenAccept(made -> made.destroy().run());
         }
@@ -108,7 +108,7 @@ final class Link implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        CompletableFuture<Client> client = current.get();
+        CompletableFuture<Running> client = current.get();
         if (client != null) {
             drop(client);
         }
