@@ -16,6 +16,8 @@
   <properties>
     <maven.install.skip>false</maven.install.skip>
     <maven.deploy.skip>false</maven.deploy.skip>
+    <!-- What the published test jar holds: the test for a user's own store, and its helpers. -->
+    <contract.files>**/worker/MarkStoreContract*,**/testing/Ids*,**/testing/Logs*,**/testing/Machine*,**/testing/Severable*</contract.files>
   </properties>
 
   <dependencyManagement>
@@ -412,13 +414,7 @@
               <goal>test-jar</goal>
             </goals>
             <configuration>
-              <includes>
-                <include>**/worker/MarkStoreContract*</include>
-                <include>**/testing/Ids*</include>
-                <include>**/testing/Logs*</include>
-                <include>**/testing/Machine*</include>
-                <include>**/testing/Severable*</include>
-              </includes>
+              <includes>${contract.files}</includes>
               <archive combine.self="override"/>
             </configuration>
           </execution>
@@ -426,6 +422,17 @@
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>store-contract</id>
+            <goals>
+              <goal>test-jar-no-fork</goal>
+            </goals>
+            <configuration>
+              <includes>${contract.files}</includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>

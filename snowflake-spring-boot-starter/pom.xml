@@ -64,7 +64,11 @@
             <settingsFile>src/it/settings.xml</settingsFile>
             <mergeUserSettings>true</mergeUserSettings>
             <mavenOpts>${brisk.jvm}</mavenOpts>
+            <properties>
+              <boot.generation>4</boot.generation>
+            </properties>
             <filterProperties>
+              <boot.version>${boot4.version}</boot.version>
               <matrix.jvm>${brisk.jvm}</matrix.jvm>
               <matrix.stores>${matrix.stores}</matrix.stores>
               <matrix.faults>${matrix.faults}</matrix.faults>
@@ -85,6 +89,19 @@
             </manifestEntries>
           </archive>
         </configuration>
+        <executions>
+          <!-- Maven Central wants a Javadoc jar even where there is no code. -->
+          <execution>
+            <id>javadoc</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>javadoc</classifier>
+              <archive combine.self="override"/>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
@@ -96,7 +113,8 @@
     </plugins>
   </build>
 
-  <!-- The consumer matrix. Each profile builds projects of src/it on one line of Spring Boot. -->
+  <!-- The consumer matrix. Each profile builds projects of src/it on one line of Spring Boot,
+       which is the newest unless it names another. -->
   <profiles>
     <profile>
       <id>whole-matrix</id>
@@ -154,9 +172,6 @@
                   <filterProperties>
                     <boot.version>4.0.10</boot.version>
                   </filterProperties>
-                  <properties>
-                    <boot.generation>4</boot.generation>
-                  </properties>
                 </configuration>
               </execution>
             </executions>
@@ -181,12 +196,6 @@
                   <cloneProjectsTo>${project.build.directory}/it/boot-4.2</cloneProjectsTo>
                   <pomIncludes>applications/pom.xml,library/pom.xml,neighbours/pom.xml,own-store/pom.xml,stores/pom.xml</pomIncludes>
                   <extraArtifacts>io.github.snowflakeid:snowflake-spring-boot-autoconfigure:${project.version}:jar:tests</extraArtifacts>
-                  <filterProperties>
-                    <boot.version>${boot4.version}</boot.version>
-                  </filterProperties>
-                  <properties>
-                    <boot.generation>4</boot.generation>
-                  </properties>
                 </configuration>
               </execution>
             </executions>
@@ -211,12 +220,8 @@
                   <cloneProjectsTo>${project.build.directory}/it/java-25</cloneProjectsTo>
                   <pomIncludes>applications/pom.xml</pomIncludes>
                   <filterProperties>
-                    <boot.version>${boot4.version}</boot.version>
                     <matrix.jvm>${brisk.jvm} -Dspring.threads.virtual.enabled=true</matrix.jvm>
                   </filterProperties>
-                  <properties>
-                    <boot.generation>4</boot.generation>
-                  </properties>
                   <javaHome>${env.JAVA_25_HOME}</javaHome>
                 </configuration>
               </execution>
@@ -243,12 +248,6 @@
                   <cloneProjectsTo>${project.build.directory}/it/gradle</cloneProjectsTo>
                   <pomIncludes>gradle/pom.xml</pomIncludes>
                   <extraArtifacts>io.github.snowflakeid:snowflake-jetcd:${project.version}:module</extraArtifacts>
-                  <filterProperties>
-                    <boot.version>${boot4.version}</boot.version>
-                  </filterProperties>
-                  <properties>
-                    <boot.generation>4</boot.generation>
-                  </properties>
                 </configuration>
               </execution>
             </executions>
