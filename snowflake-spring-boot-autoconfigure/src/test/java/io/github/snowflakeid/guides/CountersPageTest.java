@@ -47,10 +47,11 @@ import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.util.StringUtils;
 
-/** Runs docs/counters.md as it is printed, on PostgreSQL, while old instances hold and fetch blocks. */
+/** Runs docs/counters.md and docs/moving-to-counters.md as printed, on PostgreSQL, while old instances fetch blocks. */
 class CountersPageTest {
 
     private static final Page PAGE = new Page("counters.md");
+    private static final Page MOVING = new Page("moving-to-counters.md");
     private static final long FENCE = 5_000_000;
     private static final long NEAR = FENCE - 1_999;
 
@@ -164,7 +165,7 @@ class CountersPageTest {
 
         fence(heading);
 
-        release(PAGE.block("Moving to", "yaml")).run(context -> {
+        release(MOVING.block("The steps", "yaml")).run(context -> {
             IdCounter counter = invoices(context);
             Queue<Long> fresh = new ConcurrentLinkedQueue<>();
             List<CompletableFuture<Void>> running = instances.stream()
@@ -188,7 +189,7 @@ class CountersPageTest {
     }
 
     private static void fence(String heading) {
-        sql.execute(PAGE.block(heading, "sql"));
+        sql.execute(MOVING.block(heading, "sql"));
     }
 
     /** An old instance, whose statement reserves a block and returns its first number. */
