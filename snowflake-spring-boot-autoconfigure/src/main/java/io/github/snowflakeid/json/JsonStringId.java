@@ -1,9 +1,6 @@
 package io.github.snowflakeid.json;
 
 import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
-import com.fasterxml.jackson.annotation.JsonFormat;
-import io.github.snowflakeid.json.internal.Jackson2StringWriter;
-import io.github.snowflakeid.json.internal.Jackson3StringWriter;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -18,7 +15,5 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.FIELD, ElementType.METHOD, ElementType.PARAMETER, ElementType.ANNOTATION_TYPE})
 @JacksonAnnotationsInside
-@JsonFormat(shape = JsonFormat.Shape.STRING)
-@com.fasterxml.jackson.databind.annotation.JsonSerialize(using = Jackson2StringWriter.class)
-@tools.jackson.databind.annotation.JsonSerialize(using = Jackson3StringWriter.class)
+@StringIdInJackson
 public @interface JsonStringId {}

@@ -1,10 +1,6 @@
 package io.github.snowflakeid.json;
 
 import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
-import io.github.snowflakeid.json.internal.Jackson2PublicIdReader;
-import io.github.snowflakeid.json.internal.Jackson2PublicIdWriter;
-import io.github.snowflakeid.json.internal.Jackson3PublicIdReader;
-import io.github.snowflakeid.json.internal.Jackson3PublicIdWriter;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -19,10 +15,7 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.FIELD, ElementType.METHOD, ElementType.PARAMETER, ElementType.ANNOTATION_TYPE})
 @JacksonAnnotationsInside
-@com.fasterxml.jackson.databind.annotation.JsonSerialize(using = Jackson2PublicIdWriter.class)
-@com.fasterxml.jackson.databind.annotation.JsonDeserialize(using = Jackson2PublicIdReader.class)
-@tools.jackson.databind.annotation.JsonSerialize(using = Jackson3PublicIdWriter.class)
-@tools.jackson.databind.annotation.JsonDeserialize(using = Jackson3PublicIdReader.class)
+@PublicIdInJackson
 public @interface PublicId {
 
     /** {@return the kind of thing, such as {@code ord}} It has 1 to 16 of {@code a-z} and {@code 0-9}. */

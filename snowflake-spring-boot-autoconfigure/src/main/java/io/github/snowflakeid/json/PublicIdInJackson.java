@@ -1,0 +1,24 @@
+package io.github.snowflakeid.json;
+
+import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
+import io.github.snowflakeid.json.internal.Jackson2PublicIdReader;
+import io.github.snowflakeid.json.internal.Jackson2PublicIdWriter;
+import io.github.snowflakeid.json.internal.Jackson3PublicIdReader;
+import io.github.snowflakeid.json.internal.Jackson3PublicIdWriter;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Makes a mapper that lacks our module fail on a {@link PublicId}, so that it never shows or takes the raw ID. It stands
+ * apart for the same reason as {@link StringIdInJackson}.
+ */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.ANNOTATION_TYPE)
+@JacksonAnnotationsInside
+@com.fasterxml.jackson.databind.annotation.JsonSerialize(using = Jackson2PublicIdWriter.class)
+@com.fasterxml.jackson.databind.annotation.JsonDeserialize(using = Jackson2PublicIdReader.class)
+@tools.jackson.databind.annotation.JsonSerialize(using = Jackson3PublicIdWriter.class)
+@tools.jackson.databind.annotation.JsonDeserialize(using = Jackson3PublicIdReader.class)
+@interface PublicIdInJackson {}
