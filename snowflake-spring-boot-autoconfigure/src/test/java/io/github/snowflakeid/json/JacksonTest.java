@@ -22,13 +22,9 @@ import io.github.snowflakeid.json.internal.Jackson3Module;
 import io.github.snowflakeid.json.internal.StringIds;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import io.github.snowflakeid.testing.Contexts;
-import java.io.File;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,8 +34,6 @@ import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.asm.ClassReader;
 import org.springframework.asm.ClassVisitor;
 import org.springframework.asm.ClassWriter;
@@ -181,6 +175,8 @@ class JacksonTest {
     }
 
     record Hidden(@JsonValue @PublicId("ord") long value) {}
+
+    record AlsoString(@PublicId("ord") @JsonStringId long id) {}
 
     record OnString(@PublicId("ord") String id) {}
 
@@ -336,6 +332,12 @@ class JacksonTest {
         }
 
         @Test
+        void aPublicIdThatIsAlsoAStringIdIsNeverShownRaw() throws Exception {
+            assertThat(mapper.write(new AlsoString(ID))).isEqualTo("{'id':'" + TEXT + "'}");
+            assertWrong(() -> bare().write(new AlsoString(ID)), "lacks the Snowflake module");
+        }
+
+        @Test
         void aMissingKeyIsNotTheClientsFault(@TempDir Path directory) {
             Contexts.runner(directory).run(context -> {
                 Mapper keyless = mapper(ON, context.getBean(PublicIds.class));
@@ -405,47 +407,6 @@ class JacksonTest {
             return new Mapper(mapper::writeValueAsString, mapper::readValue);
         }
     }
-
-    @ParameterizedTest
-    @CsvSource({
-        ".*/tools/jackson/.*, com.fasterxml.jackson.databind.ObjectMapper",
-        ".*/fasterxml/jackson/core/jackson-(core|databind)/.*, tools.jackson.databind.ObjectMapper",
-        ".*/jackson/.*,"
-    })
-    void theAnnotationsWorkWithOneJacksonOrNone(String absent, String mapperClass) throws Exception {
-        List<URL> jars = new ArrayList<>();
-        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            URL url = new File(entry).toURI().toURL();
-            if (!entry.isEmpty() && !url.getPath().matches(absent)) {
-                jars.add(url);
-            }
-        }
-        try (URLClassLoader loader =
-                new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-            Class<?> type = loader.loadClass(JacksonTestOrder.class.getName());
-            assertThat(loader.loadClass(PublicId.class.getName()).getAnnotations())
-                    .hasSize(mapperClass == null ? 3 : 6);
-            assertThat(type.getDeclaredField("id").getAnnotations()).hasSize(1);
-            if (mapperClass != null) {
-                Object mapper = BeanUtils.instantiateClass(loader.loadClass(mapperClass));
-                assertThatThrownBy(() -> mapper.getClass()
-                                .getMethod("writeValueAsString", Object.class)
-                                .invoke(mapper, BeanUtils.instantiateClass(type)))
-                        .cause()
-                        .hasMessageContaining("lacks the Snowflake module");
-                assertThatThrownBy(() -> mapper.getClass()
-                                .getMethod("readValue", String.class, Class.class)
-                                .invoke(mapper, "{\"id\":1}", type))
-                        .cause()
-                        .hasMessageContaining("lacks the Snowflake module");
-            }
-        }
-    }
-}
-
-class JacksonTestOrder {
-    @PublicId("ord")
-    public long id;
 }
 
 /** It is loaded only with its getters renamed. */

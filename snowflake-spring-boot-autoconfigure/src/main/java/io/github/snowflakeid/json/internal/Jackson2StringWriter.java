@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonFormatVisitorWrapper;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.ser.ContextualSerializer;
+import io.github.snowflakeid.json.PublicId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
@@ -34,9 +35,12 @@ public final class Jackson2StringWriter extends JsonSerializer<Object> implement
         this.ownFormat = format != null && format.shape() != JsonFormat.Shape.STRING;
     }
 
+    /** This writer meets a {@link PublicId} only on a mapper that lacks the module, and must not show the raw ID. */
     @Override
     public JsonSerializer<?> createContextual(SerializerProvider context, @Nullable BeanProperty property) {
-        return new Jackson2StringWriter(property);
+        return property != null && property.getAnnotation(PublicId.class) != null
+                ? new Jackson2PublicIdWriter()
+                : new Jackson2StringWriter(property);
     }
 
     @Override

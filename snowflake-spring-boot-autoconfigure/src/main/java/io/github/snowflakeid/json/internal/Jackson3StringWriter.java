@@ -1,6 +1,7 @@
 package io.github.snowflakeid.json.internal;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import io.github.snowflakeid.json.PublicId;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +31,12 @@ public final class Jackson3StringWriter extends ValueSerializer<Object> {
         this.ownFormat = format != null && format.shape() != JsonFormat.Shape.STRING;
     }
 
+    /** This writer meets a {@link PublicId} only on a mapper that lacks the module, and must not show the raw ID. */
     @Override
     public ValueSerializer<?> createContextual(SerializationContext context, @Nullable BeanProperty property) {
-        return new Jackson3StringWriter(property);
+        return property != null && property.getAnnotation(PublicId.class) != null
+                ? new Jackson3PublicIdWriter()
+                : new Jackson3StringWriter(property);
     }
 
     @Override
