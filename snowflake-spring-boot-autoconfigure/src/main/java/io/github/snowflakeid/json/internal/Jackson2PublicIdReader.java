@@ -11,7 +11,6 @@ import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import java.io.IOException;
-import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,15 +47,9 @@ public final class Jackson2PublicIdReader extends JsonDeserializer<Object> {
 
     /** Jackson fills a collection that has only a getter in this way. */
     @Override
-    @SuppressWarnings("unchecked")
     public @Nullable Object deserialize(JsonParser in, DeserializationContext context, Object existing)
             throws IOException {
-        Object value = deserialize(in, context);
-        if (existing instanceof Collection<?> target && value instanceof Collection<?> values) {
-            ((Collection<Object>) target).addAll(values);
-            return existing;
-        }
-        return value;
+        return PublicIdProperty.merge(existing, deserialize(in, context));
     }
 
     @Override

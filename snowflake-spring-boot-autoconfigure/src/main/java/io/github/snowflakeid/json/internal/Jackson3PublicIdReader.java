@@ -1,6 +1,5 @@
 package io.github.snowflakeid.json.internal;
 
-import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
@@ -46,14 +45,8 @@ public final class Jackson3PublicIdReader extends ValueDeserializer<Object> {
 
     /** Jackson fills a collection that has only a getter in this way. */
     @Override
-    @SuppressWarnings("unchecked")
     public @Nullable Object deserialize(JsonParser in, DeserializationContext context, Object existing) {
-        Object value = deserialize(in, context);
-        if (existing instanceof Collection<?> target && value instanceof Collection<?> values) {
-            ((Collection<Object>) target).addAll(values);
-            return existing;
-        }
-        return value;
+        return PublicIdProperty.merge(existing, deserialize(in, context));
     }
 
     @Override

@@ -84,6 +84,16 @@ record PublicIdProperty(
         throw new IllegalArgumentException(REFUSAL);
     }
 
+    /** Adds what was read to the property's present collection, if it has one. */
+    @SuppressWarnings("unchecked")
+    static @Nullable Object merge(Object existing, @Nullable Object read) {
+        if (existing instanceof Collection<?> target && read instanceof Collection<?> values) {
+            ((Collection<Object>) target).addAll(values);
+            return existing;
+        }
+        return read;
+    }
+
     private PublicIds usable() {
         if (ids == null) {
             throw new IllegalStateException(Messages.of(

@@ -14,7 +14,10 @@ final class CallbackFiller {
     /** Auditing has the order 100. It must come first, because it takes an entity that has a key for an old one. */
     static final int ORDER = 200;
 
-    /** It stops at the first value that it would write, so it changes nothing and meets no generator. */
+    /**
+     * It takes the real filler's path and stops at the first value that it would write. The real one cannot be asked,
+     * because it looks up the generators of a class when it first meets it, and that may wait.
+     */
     private final Filler rehearsal = new Filler(key -> () -> {
         throw new IdWanted();
     });

@@ -12,7 +12,7 @@ public final class R2dbcKeyCallback implements BeforeConvertCallback<Object>, Or
     private final ReactiveFiller filler;
 
     public R2dbcKeyCallback(KeySources sources) {
-        this.filler = new ReactiveFiller(new CallbackFiller(sources, new R2dbcMappingContext()));
+        this.filler = new ReactiveFiller(sources, new R2dbcMappingContext());
     }
 
     @Override

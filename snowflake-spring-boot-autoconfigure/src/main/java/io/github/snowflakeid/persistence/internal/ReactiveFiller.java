@@ -1,5 +1,6 @@
 package io.github.snowflakeid.persistence.internal;
 
+import org.springframework.data.mapping.context.AbstractMappingContext;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -8,8 +9,8 @@ final class ReactiveFiller {
 
     private final CallbackFiller filler;
 
-    ReactiveFiller(CallbackFiller filler) {
-        this.filler = filler;
+    ReactiveFiller(KeySources sources, AbstractMappingContext<?, ?> own) {
+        this.filler = new CallbackFiller(sources, own);
     }
 
     /** It leaves any thread, because MongoDB's driver does not mark its event loops as non-blocking. */

@@ -11,7 +11,7 @@ public final class ReactiveMongoKeyCallback implements ReactiveBeforeConvertCall
     private final ReactiveFiller filler;
 
     public ReactiveMongoKeyCallback(KeySources sources) {
-        this.filler = new ReactiveFiller(new CallbackFiller(sources, new MongoMappingContext()));
+        this.filler = new ReactiveFiller(sources, new MongoMappingContext());
     }
 
     @Override
