@@ -81,7 +81,10 @@ public final class IdCounters implements AutoCloseable {
         return new Builder(CounterSettings.requireName("counter's name", name));
     }
 
-    /** {@return the state of each counter, by name} Asking uses up no number and calls no store. */
+    /**
+     * {@return a live, read-only view of each counter's state, by name} Its {@code get} looks at that counter alone.
+     * Asking uses up no number and calls no store.
+     */
     public Map<String, CounterStatus> status() {
         return job.status();
     }

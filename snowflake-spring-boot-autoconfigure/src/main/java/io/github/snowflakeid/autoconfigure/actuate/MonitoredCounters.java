@@ -18,7 +18,7 @@ record MonitoredCounters(Map<String, CounterStatus> statuses, Set<String> beanNa
     static MonitoredCounters in(ListableBeanFactory beans) {
         IdCounters counters = beans.getBeanProvider(IdCounters.class).getIfUnique();
         return new MonitoredCounters(
-                counters == null ? Map.of() : counters.status(),
+                counters == null ? Map.of() : new LinkedHashMap<>(counters.status()),
                 Counters.beanNames(beans).keySet());
     }
 

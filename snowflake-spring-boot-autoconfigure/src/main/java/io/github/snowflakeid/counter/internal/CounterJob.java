@@ -6,7 +6,6 @@ import io.github.snowflakeid.internal.Platform;
 import io.github.snowflakeid.internal.SettingException;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -117,9 +116,7 @@ public final class CounterJob implements Platform.Job {
     }
 
     public Map<String, CounterStatus> status() {
-        Map<String, CounterStatus> status = new TreeMap<>();
-        counters.forEach((name, counter) -> status.put(name, counter.status()));
-        return status;
+        return new StatusView(counters);
     }
 
     public void close() {

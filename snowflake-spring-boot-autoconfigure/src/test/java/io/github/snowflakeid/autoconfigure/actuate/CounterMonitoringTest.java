@@ -15,7 +15,10 @@ import io.github.snowflakeid.testing.MapStore;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -45,8 +48,7 @@ class CounterMonitoringTest {
     @Test
     void healthAndMetersFollowAnOutage() {
         runner.run(context -> {
-            MeterRegistry registry = new SimpleMeterRegistry();
-            context.getBeansOfType(MeterBinder.class).values().forEach(binder -> binder.bindTo(registry));
+            MeterRegistry registry = meters(context);
             IdCounter tickets = context.getBean(IdCounter.class);
             tickets.next();
             assertThat(health(context)).isEqualTo("UP");
@@ -86,6 +88,34 @@ class CounterMonitoringTest {
                     .extractingByKey("ticket", MAP)
                     .containsEntry("issued", 1L);
         });
+    }
+
+    @Test
+    void aMeterLooksAtNoOtherCounterAndHealthLooksAtEachOnce() {
+        runner.run(context -> {
+            // A counter's state includes its present period, so each look reads its clock.
+            List<Thread> looks = new CopyOnWriteArrayList<>();
+            context.getBean(IdCounters.class)
+                    .builder("tenant")
+                    .clock(() -> {
+                        looks.add(Thread.currentThread());
+                        return Instant.now();
+                    })
+                    .build();
+            looks.clear();
+
+            assertThat(meter(meters(context), "in.hand")).isPositive();
+            assertThat(looks).doesNotContain(Thread.currentThread());
+
+            assertThat(health(context)).isEqualTo("UP");
+            assertThat(looks).containsOnlyOnce(Thread.currentThread());
+        });
+    }
+
+    private static MeterRegistry meters(ApplicationContext context) {
+        MeterRegistry registry = new SimpleMeterRegistry();
+        context.getBeansOfType(MeterBinder.class).values().forEach(binder -> binder.bindTo(registry));
+        return registry;
     }
 
     private static String health(ApplicationContext context) {
