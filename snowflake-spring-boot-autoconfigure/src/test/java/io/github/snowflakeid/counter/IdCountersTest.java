@@ -92,6 +92,24 @@ class IdCountersTest {
         assertThat(rival.next()).isEqualTo(11);
     }
 
+    /** The rival's block ends where the returned one did, so only the token tells the two entries apart. */
+    @Test
+    void aGiveBackThatArrivesAgainFreesNoBlockOfARival() {
+        invoice().build();
+        String reserved = store.read(storedNamespace(), "all");
+        counters.close();
+        String givenBack = store.read(storedNamespace(), "all");
+        IdCounter rival = rival().builder("invoice").build();
+        assertThat(givenBack).contains("next=1 ");
+        assertThat(List.of(reserved, store.read(storedNamespace(), "all"))).allMatch(text -> text.contains("next=11 "));
+
+        store.compareAndSet(storedNamespace(), "all", reserved, givenBack);
+
+        counters = restart();
+        assertThat(invoice().build().next()).isEqualTo(11);
+        assertThat(rival.next()).isEqualTo(1);
+    }
+
     @Test
     void raisingStartSkipsAheadAndLoweringItDoesNothing() {
         assertThat(invoice().start(1_000).build().next()).isEqualTo(1_000);

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * Invariant: the stored number is above every number that anyone has issued or may still issue.
  *
- * - Every write is conditional on the text last read, and has a new token. So no text is stored twice, and a late write
- *   can only land on the state that it was meant for.
+ * - Every write is conditional on the text last read, and has a new token. So no text is stored twice, and a give-back
+ *   that a client sends again cannot free a block that someone else has reserved since.
  * - A block is used only if the store acknowledged its write. One that threw and landed is a gap.
  * - Only a give-back lowers the number: after issuing has stopped, and only over our own last write.
  */
