@@ -5,15 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.snowflakeid.persistence.internal.KeySources;
 import io.github.snowflakeid.persistence.internal.R2dbcKeyCallback;
 import io.github.snowflakeid.persistence.internal.ReactiveMongoKeyCallback;
-import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.MongoServer;
+import io.github.snowflakeid.testing.PostgresDatabase;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import org.bson.Document;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.reactivestreams.Publisher;
 import org.springframework.data.annotation.Id;
@@ -22,6 +23,9 @@ import reactor.core.publisher.Mono;
 
 /** The reactive adapters wait for an ID on a thread that is meant for it. */
 class EventLoopTest {
+
+    @RegisterExtension
+    static final PostgresDatabase postgres = new PostgresDatabase("CREATE TABLE note (id BIGINT PRIMARY KEY)");
 
     @TempDir
     Path marks;
@@ -33,10 +37,7 @@ class EventLoopTest {
     /** BlockHound needs a flag and cannot be removed again, so it gets a JVM of its own. */
     @Test
     void noEventLoopWaitsWhileTheStoreIsDown() {
-        try (Database postgres = Database.postgres();
-                MongoServer mongo = MongoServer.orContainer()) {
-            postgres.sql().execute("CREATE TABLE note (id BIGINT PRIMARY KEY)");
-
+        try (MongoServer mongo = MongoServer.orContainer()) {
             String output = Machine.run(
                     List.of(
                             Path.of(System.getProperty("java.home"), "bin", "java")

@@ -1,11 +1,11 @@
 package io.github.snowflakeid.persistence;
 
+import static io.github.snowflakeid.persistence.OurIds.isOurs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.snowflakeid.IdFormat;
 import io.github.snowflakeid.IdGenerator;
-import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
 import jakarta.annotation.PreDestroy;
 import jakarta.persistence.Column;
@@ -69,13 +69,13 @@ class HibernateKeysTest {
                                 IdFormat.BASE32.parse(save(context, new Base32()).id),
                                 save(context, new ByGetter()).getId()))
                         .isSorted()
-                        .allMatch(HibernateKeysTest::isOurs));
+                        .allMatch(OurIds::isOurs));
     }
 
     @Test
     void aGenericSuperclassTakesItsTypeFromEachEntity() {
         with(GenericLong.class, GenericString.class).run(context -> {
-            assertThat(save(context, new GenericLong()).id).matches(HibernateKeysTest::isOurs);
+            assertThat(save(context, new GenericLong()).id).matches(OurIds::isOurs);
             assertThat(save(context, new GenericString()).id).matches(id -> isOurs(Long.parseLong(id)));
         });
     }
@@ -83,9 +83,9 @@ class HibernateKeysTest {
     @Test
     void partsOfCompositeKeysAreGenerated() {
         with(WithIdClass.class, WithEmbeddedId.class).run(context -> {
-            assertThat(save(context, new WithIdClass()).id).matches(HibernateKeysTest::isOurs);
+            assertThat(save(context, new WithIdClass()).id).matches(OurIds::isOurs);
             Key key = save(context, new WithEmbeddedId()).key;
-            assertThat(key.id).matches(HibernateKeysTest::isOurs);
+            assertThat(key.id).matches(OurIds::isOurs);
             assertThat(key.tenant).isEqualTo("acme");
         });
     }
@@ -103,7 +103,7 @@ class HibernateKeysTest {
             assertThat(save(context, persisted).id).isEqualTo(1);
             assertThat(inTransaction(context, manager -> manager.merge(merged)).id)
                     .isEqualTo(2);
-            assertThat(save(context, new Imported()).id).matches(HibernateKeysTest::isOurs);
+            assertThat(save(context, new Imported()).id).matches(OurIds::isOurs);
             assertThatThrownBy(() -> save(context, strict)).hasMessageContaining("etached entity");
         });
     }
@@ -118,10 +118,10 @@ class HibernateKeysTest {
             ImportedPart imported = new ImportedPart();
             imported.id = 1L;
 
-            assertThat(save(context, idClass).id).matches(HibernateKeysTest::isOurs);
-            assertThat(save(context, embedded).key.id).matches(HibernateKeysTest::isOurs);
+            assertThat(save(context, idClass).id).matches(OurIds::isOurs);
+            assertThat(save(context, embedded).key.id).matches(OurIds::isOurs);
             assertThat(save(context, imported).id).isEqualTo(1);
-            assertThat(save(context, new ImportedPart()).id).matches(HibernateKeysTest::isOurs);
+            assertThat(save(context, new ImportedPart()).id).matches(OurIds::isOurs);
         });
     }
 
@@ -132,7 +132,7 @@ class HibernateKeysTest {
             NotAKey stored = reload(context, saved);
             assertThat(List.of(stored.id, stored.reference, IdFormat.BASE32.parse(stored.code), stored.parcel.tracking))
                     .doesNotHaveDuplicates()
-                    .allMatch(HibernateKeysTest::isOurs);
+                    .allMatch(OurIds::isOurs);
             assertThat(saved.reference).isEqualTo(stored.reference);
 
             NotAKey preset = new NotAKey();
@@ -163,7 +163,7 @@ class HibernateKeysTest {
     void anEmbeddableThatIsNullIsCreatedToHoldItsId() {
         with(NotAKeyPart.class)
                 .run(context ->
-                        assertThat(save(context, new NotAKeyPart()).other.id).matches(HibernateKeysTest::isOurs));
+                        assertThat(save(context, new NotAKeyPart()).other.id).matches(OurIds::isOurs));
     }
 
     private static NotAKey reload(BeanFactory context, NotAKey saved) {
@@ -193,7 +193,7 @@ class HibernateKeysTest {
                         .withBean(IdGenerator.class, () -> () -> 99L)
                         .run(second -> {
                             assertThat(save(second, new Boxed()).id).isEqualTo(99);
-                            assertThat(save(first, new Boxed()).id).matches(HibernateKeysTest::isOurs);
+                            assertThat(save(first, new Boxed()).id).matches(OurIds::isOurs);
                         }));
     }
 
@@ -203,7 +203,7 @@ class HibernateKeysTest {
         with(Boxed.class)
                 .withBean(SavesLast.class, saved)
                 .run(context -> assertThat(saved).hasValue(0));
-        assertThat(saved.get()).matches(HibernateKeysTest::isOurs);
+        assertThat(saved.get()).matches(OurIds::isOurs);
     }
 
     @Test
@@ -253,10 +253,6 @@ class HibernateKeysTest {
                     true));
             return factory;
         });
-    }
-
-    private static boolean isOurs(long id) {
-        return IdLayout.TWITTER.decode(id).workerId() == 7;
     }
 
     private static <T> T save(BeanFactory context, T entity) {

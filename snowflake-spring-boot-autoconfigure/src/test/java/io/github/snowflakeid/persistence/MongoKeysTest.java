@@ -1,10 +1,10 @@
 package io.github.snowflakeid.persistence;
 
+import static io.github.snowflakeid.persistence.OurIds.assertOurs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.snowflakeid.IdFormat;
-import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.testing.MongoServer;
 import io.github.snowflakeid.testing.MongoSlice;
 import java.math.BigDecimal;
@@ -69,9 +69,6 @@ class MongoKeysTest {
 
     @Autowired
     ReactiveMongoTemplate reactive;
-
-    @Autowired
-    IdLayout layout;
 
     record Note(
             @Id @SnowflakeId Long id,
@@ -299,11 +296,5 @@ class MongoKeysTest {
         List<Document> stored = blocking.findAll(Document.class, blocking.getCollectionName(type));
         assertThat(stored).hasSize(1);
         return stored.get(0);
-    }
-
-    private void assertOurs(Long... ids) {
-        assertThat(ids)
-                .doesNotHaveDuplicates()
-                .allMatch(id -> id >> 22 > 0 && layout.decode(id).workerId() == 7);
     }
 }

@@ -3,9 +3,8 @@ package io.github.snowflakeid.persistence;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.testing.Contexts;
-import io.github.snowflakeid.testing.Database;
+import io.github.snowflakeid.testing.PostgresDatabase;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,10 +19,9 @@ import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.session.ExecutorType;
 import org.apache.ibatis.session.SqlSession;
 import org.apache.ibatis.session.SqlSessionFactory;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -47,23 +45,12 @@ class MybatisKeysTest {
             </mapper>
             """;
 
-    private static Database database;
+    @RegisterExtension
+    static final PostgresDatabase database =
+            new PostgresDatabase("CREATE TABLE note (id BIGINT PRIMARY KEY, reference TEXT, position BIGSERIAL)");
 
     @TempDir
     Path directory;
-
-    @BeforeAll
-    static void start() {
-        database = Database.postgres();
-        database.sql().execute("CREATE TABLE note (id BIGINT PRIMARY KEY, reference TEXT, position BIGSERIAL)");
-    }
-
-    @AfterAll
-    static void stop() {
-        if (database != null) {
-            database.close();
-        }
-    }
 
     @BeforeEach
     void empty() {
@@ -84,8 +71,8 @@ class MybatisKeysTest {
         });
         assertThat(stored("id"))
                 .isEqualTo(all.stream().map(note -> note.id).toList())
-                .allMatch(MybatisKeysTest::isOurs);
-        assertThat(stored("reference")).hasSize(8).doesNotHaveDuplicates().allMatch(MybatisKeysTest::isOurs);
+                .allMatch(OurIds::isOurs);
+        assertThat(stored("reference")).hasSize(8).doesNotHaveDuplicates().allMatch(OurIds::isOurs);
     }
 
     @Test
@@ -136,7 +123,7 @@ class MybatisKeysTest {
         Note note = new Note();
         withNotes(notes -> notes.generatingPosition(note));
         assertThat(stored("position")).containsExactly(note.position);
-        assertThat(note.id).matches(MybatisKeysTest::isOurs);
+        assertThat(note.id).matches(OurIds::isOurs);
     }
 
     @Test
@@ -156,7 +143,7 @@ class MybatisKeysTest {
                     context.getBean(NeedsFactory.class).factory().openSession()) {
                 session.getMapper(Notes.class).insert(new Note());
             }
-            assertThat(stored("id")).singleElement().matches(MybatisKeysTest::isOurs);
+            assertThat(stored("id")).singleElement().matches(OurIds::isOurs);
         });
     }
 
@@ -191,10 +178,6 @@ class MybatisKeysTest {
     private static List<Long> stored(String column) {
         return database.sql()
                 .queryForList("SELECT " + column + "::bigint FROM note ORDER BY note.position", Long.class);
-    }
-
-    private static boolean isOurs(long id) {
-        return IdLayout.TWITTER.decode(id).workerId() == 7;
     }
 
     record Dao(SqlSessionFactory factory) {}

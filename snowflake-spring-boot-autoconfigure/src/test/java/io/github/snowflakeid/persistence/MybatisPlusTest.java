@@ -17,7 +17,7 @@ import com.baomidou.mybatisplus.core.toolkit.IdWorker;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.testing.Contexts;
-import io.github.snowflakeid.testing.Database;
+import io.github.snowflakeid.testing.PostgresDatabase;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -25,11 +25,10 @@ import javax.sql.DataSource;
 import org.apache.ibatis.mapping.Environment;
 import org.apache.ibatis.session.SqlSession;
 import org.apache.ibatis.session.SqlSessionFactory;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.mybatis.spring.transaction.SpringManagedTransactionFactory;
 import org.springframework.beans.factory.BeanFactory;
@@ -40,23 +39,12 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class MybatisPlusTest {
 
-    private static Database database;
+    @RegisterExtension
+    static final PostgresDatabase database =
+            new PostgresDatabase("CREATE TABLE note (id BIGINT PRIMARY KEY, reference BIGINT)");
 
     @TempDir
     Path directory;
-
-    @BeforeAll
-    static void start() {
-        database = Database.postgres();
-        database.sql().execute("CREATE TABLE note (id BIGINT PRIMARY KEY, reference BIGINT)");
-    }
-
-    @AfterAll
-    static void stop() {
-        if (database != null) {
-            database.close();
-        }
-    }
 
     @BeforeEach
     void empty() {

@@ -1,19 +1,18 @@
 package io.github.snowflakeid.persistence;
 
+import static io.github.snowflakeid.persistence.OurIds.assertOurs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.IdFormat;
-import io.github.snowflakeid.IdLayout;
-import io.github.snowflakeid.testing.Database;
+import io.github.snowflakeid.testing.PostgresDatabase;
 import io.github.snowflakeid.testing.R2dbcSlice;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.context.annotation.ComponentScan.Filter;
@@ -43,7 +42,12 @@ class R2dbcKeysTest {
     @TempDir
     static Path marks;
 
-    static Database postgres;
+    @RegisterExtension
+    static final PostgresDatabase postgres = new PostgresDatabase("""
+                CREATE TABLE note (id BIGSERIAL PRIMARY KEY, reference BIGINT, text TEXT, created TIMESTAMPTZ);
+                CREATE TABLE ticket (id BIGINT PRIMARY KEY, reference TEXT, version BIGINT);
+                CREATE TABLE imported (id BIGINT PRIMARY KEY, reference BIGINT);
+                CREATE TABLE plain (id BIGSERIAL PRIMARY KEY, text TEXT)""");
 
     @Autowired
     Notes notes;
@@ -53,9 +57,6 @@ class R2dbcKeysTest {
 
     @Autowired
     TransactionalOperator transaction;
-
-    @Autowired
-    IdLayout layout;
 
     record Note(
             @Id @SnowflakeId Long id,
@@ -110,23 +111,6 @@ class R2dbcKeysTest {
             considerNestedRepositories = true,
             includeFilters = @Filter(type = FilterType.ASSIGNABLE_TYPE, classes = Notes.class))
     static class Application {}
-
-    @BeforeAll
-    static void start() {
-        postgres = Database.postgres();
-        postgres.sql().execute("""
-                CREATE TABLE note (id BIGSERIAL PRIMARY KEY, reference BIGINT, text TEXT, created TIMESTAMPTZ);
-                CREATE TABLE ticket (id BIGINT PRIMARY KEY, reference TEXT, version BIGINT);
-                CREATE TABLE imported (id BIGINT PRIMARY KEY, reference BIGINT);
-                CREATE TABLE plain (id BIGSERIAL PRIMARY KEY, text TEXT)""");
-    }
-
-    @AfterAll
-    static void stop() {
-        if (postgres != null) {
-            postgres.close();
-        }
-    }
 
     @DynamicPropertySource
     static void settings(DynamicPropertyRegistry settings) {
@@ -222,11 +206,5 @@ class R2dbcKeysTest {
     @Test
     void otherEntitiesKeepTheDatabasesKeys() {
         assertThat(template.insert(new Plain(null, "plain")).block(LIMIT).id()).isEqualTo(1);
-    }
-
-    private void assertOurs(Long... ids) {
-        assertThat(ids)
-                .doesNotHaveDuplicates()
-                .allMatch(id -> id >> 22 > 0 && layout.decode(id).workerId() == 7);
     }
 }

@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.snowflakeid.autoconfigure.SnowflakeDataSource;
 import io.github.snowflakeid.testing.Contexts;
-import io.github.snowflakeid.testing.Database;
+import io.github.snowflakeid.testing.PostgresDatabase;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -21,6 +22,9 @@ import org.springframework.transaction.TransactionManager;
 
 /** The recipe in docs/jdbc.md for an application that has only R2DBC. */
 class R2dbcWithJdbcStrategyTest {
+
+    @RegisterExtension
+    static final PostgresDatabase postgres = new PostgresDatabase("CREATE TABLE note (id BIGINT PRIMARY KEY)");
 
     @TempDir
     Path marks;
@@ -39,41 +43,38 @@ class R2dbcWithJdbcStrategyTest {
 
     @Test
     void theErrorLeadsToARecipeThatWorks() {
-        try (Database postgres = Database.postgres()) {
-            postgres.sql().execute("CREATE TABLE note (id BIGINT PRIMARY KEY)");
-            ApplicationContextRunner application = Contexts.runner(marks)
-                    .withConfiguration(Contexts.boots(
-                            "R2dbcAutoConfiguration",
-                            "R2dbcDataAutoConfiguration",
-                            "DataR2dbcAutoConfiguration",
-                            "R2dbcTransactionManagerAutoConfiguration",
-                            "DataSourceAutoConfiguration",
-                            "DataSourceTransactionManagerAutoConfiguration"))
-                    .withPropertyValues("snowflake.strategy=jdbc", "spring.r2dbc.url=" + postgres.r2dbcUrl());
+        ApplicationContextRunner application = Contexts.runner(marks)
+                .withConfiguration(Contexts.boots(
+                        "R2dbcAutoConfiguration",
+                        "R2dbcDataAutoConfiguration",
+                        "DataR2dbcAutoConfiguration",
+                        "R2dbcTransactionManagerAutoConfiguration",
+                        "DataSourceAutoConfiguration",
+                        "DataSourceTransactionManagerAutoConfiguration"))
+                .withPropertyValues("snowflake.strategy=jdbc", "spring.r2dbc.url=" + postgres.r2dbcUrl());
 
-            application
-                    .withPropertyValues("spring.datasource.url=" + postgres.url())
-                    .run(context -> Contexts.assertFailure(context)
-                            .contains("no DataSource bean", "ignores spring.datasource.url", "@SnowflakeDataSource"));
+        application
+                .withPropertyValues("spring.datasource.url=" + postgres.url())
+                .run(context -> Contexts.assertFailure(context)
+                        .contains("no DataSource bean", "ignores spring.datasource.url", "@SnowflakeDataSource"));
 
-            application
-                    .withUserConfiguration(Recipe.class)
-                    .withPropertyValues(
-                            "app.id-store.jdbc-url=" + postgres.url(),
-                            "app.id-store.maximum-pool-size=2",
-                            "snowflake.jdbc.initialize-schema=always")
-                    .run(context -> {
-                        Note note = context.getBean(R2dbcEntityTemplate.class)
-                                .insert(new Note(null))
-                                .block(Duration.ofSeconds(60));
+        application
+                .withUserConfiguration(Recipe.class)
+                .withPropertyValues(
+                        "app.id-store.jdbc-url=" + postgres.url(),
+                        "app.id-store.maximum-pool-size=2",
+                        "snowflake.jdbc.initialize-schema=always")
+                .run(context -> {
+                    Note note = context.getBean(R2dbcEntityTemplate.class)
+                            .insert(new Note(null))
+                            .block(Duration.ofSeconds(60));
 
-                        assertThat(postgres.sql().queryForList("SELECT id FROM note", Long.class))
-                                .containsExactly(note.id());
-                        assertThat(postgres.sql().queryForList("SELECT * FROM snowflake_worker"))
-                                .isNotEmpty();
-                        assertThat(context.getBean(TransactionManager.class))
-                                .isInstanceOf(ReactiveTransactionManager.class);
-                    });
-        }
+                    assertThat(postgres.sql().queryForList("SELECT id FROM note", Long.class))
+                            .containsExactly(note.id());
+                    assertThat(postgres.sql().queryForList("SELECT * FROM snowflake_worker"))
+                            .isNotEmpty();
+                    assertThat(context.getBean(TransactionManager.class))
+                            .isInstanceOf(ReactiveTransactionManager.class);
+                });
     }
 }

@@ -134,6 +134,7 @@ class ActuatorTest {
                     .isZero();
             assertThat(meters.get("snowflake.layout.remaining").timeGauge().value(TimeUnit.DAYS))
                     .isBetween(54 * 365.0, 55 * 365.0);
+            mendTheClock();
         });
     }
 
@@ -227,6 +228,7 @@ class ActuatorTest {
                     assertThat(health(context).getDetails()).doesNotContainKey("refusal");
                     assertThat(health(context).getDetails().get("generators").toString())
                             .contains("refusal");
+                    mendTheClock();
                 });
     }
 
@@ -262,6 +264,11 @@ class ActuatorTest {
                         .hasNotFailed()
                         .doesNotHaveBean("snowflakeHealthIndicator")
                         .doesNotHaveBean("snowflakeMeters"));
+    }
+
+    /** Closing would wait five seconds for a clock that is behind. */
+    private void mendTheClock() {
+        clock.move(120_000);
     }
 
     private static Health health(BeanFactory context) {
