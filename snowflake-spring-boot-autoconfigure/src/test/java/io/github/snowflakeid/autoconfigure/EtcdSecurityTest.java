@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.testing.Certificates;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Etcd;
 import io.github.snowflakeid.testing.Machine;
@@ -42,29 +43,9 @@ class EtcdSecurityTest {
     @TempDir
     static Path files;
 
-    /** Self-signed, so each certificate is its own authority. */
     @BeforeAll
     static void makeCertificates() {
-        Machine.require(Machine.find("openssl").isPresent(), "openssl");
-        for (String name : List.of("server", "client", "stranger")) {
-            Machine.run(List.of(
-                    "openssl",
-                    "req",
-                    "-x509",
-                    "-newkey",
-                    "rsa:2048",
-                    "-nodes",
-                    "-days",
-                    "2",
-                    "-subj",
-                    "/CN=" + name,
-                    "-addext",
-                    "subjectAltName=IP:127.0.0.1",
-                    "-keyout",
-                    file(name + ".key"),
-                    "-out",
-                    file(name + ".crt")));
-        }
+        Certificates.write(files, "server", "client", "stranger");
     }
 
     @Test

@@ -6,8 +6,6 @@ import static org.awaitility.Awaitility.await;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.MapStore;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
@@ -20,12 +18,8 @@ class ShutdownLogTest {
 
     @Test
     void whatTheGeneratorLogsWhileTheJvmShutsDownReachesBootsLog() {
-        String output = Machine.run(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Application.class.getName()));
+        String output =
+                Machine.run(Machine.java("-cp", System.getProperty("java.class.path"), Application.class.getName()));
 
         assertThat(output).containsPattern("SnowflakeGenerator The worker ID was not released");
     }

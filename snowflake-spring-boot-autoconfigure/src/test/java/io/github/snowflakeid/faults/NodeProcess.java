@@ -43,14 +43,8 @@ final class NodeProcess {
                     "FAKETIME_DONT_FAKE_MONOTONIC=1",
                     "FAKETIME_FORCE_MONOTONIC_FIX=0"));
         }
-        command.addAll(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Djava.util.logging.SimpleFormatter.format=%4$s %5$s%n",
-                "-cp",
-                classPathWith(library)));
+        command.addAll(
+                Machine.java("-Djava.util.logging.SimpleFormatter.format=%4$s %5$s%n", "-cp", classPathWith(library)));
         command.addAll(options);
         command.add(Node.class.getName());
         process = Machine.start(command, directory.resolve("log"));

@@ -51,7 +51,7 @@ public final class KubernetesServer implements StoreServer {
     public KubernetesServer() {
         var found = Machine.findIn("kubernetes", "kube-apiserver");
         Machine.require(found.isPresent(), "kube-apiserver");
-        Machine.require(Machine.find("openssl").isPresent(), "openssl");
+
         program = found.orElseThrow();
         etcd = Etcd.start();
         directory = Machine.temporaryDirectory("kubernetes");
@@ -73,7 +73,7 @@ public final class KubernetesServer implements StoreServer {
     }
 
     private void setUp() {
-        certificate(directory);
+        Certificates.write(directory, "ca");
         write("tokens.csv", adminToken + ",admin,1,system:masters\n");
         write("namespace", NAMESPACE);
         var trust = PemSslStoreDetails.forCertificate(
@@ -87,25 +87,6 @@ public final class KubernetesServer implements StoreServer {
         apply(manifest("rbac.yaml"));
         write("token", mintToken("orders"));
         awaitAccess();
-    }
-
-    /** Writes a self-signed ca.crt for 127.0.0.1, and its tls.key. */
-    public static void certificate(Path folder) {
-        Machine.run(List.of(
-                "openssl",
-                "req",
-                "-x509",
-                "-newkey",
-                "rsa:2048",
-                "-nodes",
-                "-subj",
-                "/CN=test",
-                "-addext",
-                "subjectAltName=IP:127.0.0.1",
-                "-keyout",
-                folder.resolve("tls.key").toString(),
-                "-out",
-                folder.resolve("ca.crt").toString()));
     }
 
     /** A manifest of the orders sample. The consumer matrix runs deeper in the repository than the library does. */
@@ -232,12 +213,12 @@ public final class KubernetesServer implements StoreServer {
                         "--endpoint-reconciler-type=none",
                         "--service-cluster-ip-range=10.0.0.0/24",
                         "--tls-cert-file=ca.crt",
-                        "--tls-private-key-file=tls.key",
+                        "--tls-private-key-file=ca.key",
                         "--token-auth-file=tokens.csv",
                         "--authorization-mode=RBAC",
                         "--service-account-issuer=" + url(port),
-                        "--service-account-key-file=tls.key",
-                        "--service-account-signing-key-file=tls.key"),
+                        "--service-account-key-file=ca.key",
+                        "--service-account-signing-key-file=ca.key"),
                 directory.resolve("log"));
         await().atMost(Duration.ofSeconds(150))
                 .pollInterval(Duration.ofMillis(300))

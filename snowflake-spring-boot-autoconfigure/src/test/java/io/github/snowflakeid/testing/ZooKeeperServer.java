@@ -132,11 +132,7 @@ public final class ZooKeeperServer implements StoreServer {
 
     private void launch() {
         process = Machine.start(
-                List.of(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx256m",
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
+                Machine.java(
                         "-cp",
                         System.getProperty("java.class.path"),
                         Main.class.getName(),

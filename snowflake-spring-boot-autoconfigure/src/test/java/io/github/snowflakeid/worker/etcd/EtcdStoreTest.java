@@ -23,7 +23,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,18 +31,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class EtcdStoreTest extends MarkStoreContract {
 
+    @AutoClose
     private static Etcd etcd;
 
     @BeforeAll
     static void start() {
         etcd = Etcd.start();
-    }
-
-    @AfterAll
-    static void stop() {
-        if (etcd != null) {
-            etcd.close();
-        }
     }
 
     @Override

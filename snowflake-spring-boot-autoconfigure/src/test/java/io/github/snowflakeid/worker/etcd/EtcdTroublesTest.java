@@ -35,9 +35,7 @@ class EtcdTroublesTest {
     void theSecondAddressOfANameIsUsedWhenTheFirstIsDown(@TempDir Path directory) throws Exception {
         Path hosts = Files.writeString(directory.resolve("hosts"), "127.0.0.2 etcd.test\n127.0.0.1 etcd.test\n");
         try (Etcd etcd = Etcd.start()) {
-            Machine.run(List.of(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "-XX:TieredStopAtLevel=1",
+            Machine.run(Machine.java(
                     "-Djdk.net.hosts.file=" + hosts,
                     "-cp",
                     System.getProperty("java.class.path"),

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.testing.Certificates;
 import io.github.snowflakeid.testing.KubernetesServer;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.worker.MarkStoreContract;
@@ -109,7 +110,7 @@ class KubernetesStoreTest extends MarkStoreContract {
 
     @Test
     void anUntrustedCertificateNamesTheFix(@TempDir Path folder) {
-        KubernetesServer.certificate(folder);
+        Certificates.write(folder, "ca");
         try (MarkStore wary = server.builder().caFile(folder.resolve("ca.crt")).build()) {
             assertThatIllegalArgumentException()
                     .isThrownBy(pool(1).strategy(wary)::build)

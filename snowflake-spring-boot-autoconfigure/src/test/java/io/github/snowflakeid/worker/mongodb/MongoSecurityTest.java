@@ -5,17 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.testing.Certificates;
 import io.github.snowflakeid.testing.Contexts;
-import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.MongoServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.bson.Document;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,17 +26,12 @@ class MongoSecurityTest {
     @TempDir
     static Path directory;
 
+    @AutoClose
     private static MongoServer server;
 
     @BeforeAll
     static void startServer() throws Exception {
-        Machine.require(Machine.find("openssl").isPresent(), "openssl");
-        for (String name : List.of("server", "stranger")) {
-            List<String> command = new ArrayList<>(List.of("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes"));
-            command.addAll(List.of("-days", "2", "-subj", "/CN=" + name, "-addext", "subjectAltName=IP:127.0.0.1"));
-            command.addAll(List.of("-keyout", file(name + ".key"), "-out", file(name + ".crt")));
-            Machine.run(command);
-        }
+        Certificates.write(directory, "server", "stranger");
         Files.writeString(
                 directory.resolve("server.pem"),
                 Files.readString(directory.resolve("server.key")) + Files.readString(directory.resolve("server.crt")));
@@ -56,13 +49,6 @@ class MongoSecurityTest {
                             "{createUser: 'least', pwd: 'hunter2', roles: ['snowflake']}",
                             "{createUser: 'reader', pwd: 'hunter2', roles: ['read']}")
                     .forEach(command -> root.getDatabase(MongoServer.DATABASE).runCommand(Document.parse(command)));
-        }
-    }
-
-    @AfterAll
-    static void stopServer() {
-        if (server != null) {
-            server.close();
         }
     }
 

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.bson.Document;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Timeout;
 /** A standalone server, through the blocking driver. */
 class MongoStoreTest extends MarkStoreContract {
 
+    @AutoClose
     private static MongoServer server;
 
     private Driver.Connection connection;
@@ -30,13 +31,6 @@ class MongoStoreTest extends MarkStoreContract {
     @BeforeAll
     static void startServer() {
         server = MongoServer.orContainer();
-    }
-
-    @AfterAll
-    static void stopServer() {
-        if (server != null) {
-            server.close();
-        }
     }
 
     Driver driver() {

@@ -9,7 +9,7 @@ import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.MongoServer;
 import java.nio.file.Path;
 import java.util.UUID;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,6 +24,7 @@ import org.springframework.data.mongodb.core.SimpleReactiveMongoDatabaseFactory;
 
 class MongoStrategyTest {
 
+    @AutoClose
     private static MongoServer server;
 
     private final String namespace = "t" + UUID.randomUUID();
@@ -34,13 +35,6 @@ class MongoStrategyTest {
     @BeforeAll
     static void startServer() {
         server = MongoServer.orContainer();
-    }
-
-    @AfterAll
-    static void stopServer() {
-        if (server != null) {
-            server.close();
-        }
     }
 
     @ParameterizedTest

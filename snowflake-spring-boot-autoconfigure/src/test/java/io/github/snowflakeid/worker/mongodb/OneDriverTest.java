@@ -8,7 +8,6 @@ import io.github.snowflakeid.testing.MongoServer;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -43,16 +42,14 @@ class OneDriverTest {
     })
     void anApplicationClaimsAndReleases(String absent, String configurations) {
         try (MongoServer server = MongoServer.orContainer()) {
-            List<String> command = new ArrayList<>(List.of(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "-XX:TieredStopAtLevel=1",
+            List<String> command = Machine.java(
                     "-cp",
                     classPathWithout(absent),
                     Application.class.getName(),
                     directory.toString(),
                     configurations,
                     "snowflake.strategy=mongodb",
-                    "snowflake.max-worker-id=0"));
+                    "snowflake.max-worker-id=0");
             command.addAll(List.of(server.springProperties()));
             Machine.run(command);
 

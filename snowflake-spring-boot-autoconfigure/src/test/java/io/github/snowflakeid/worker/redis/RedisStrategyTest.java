@@ -4,6 +4,7 @@ import static io.github.snowflakeid.testing.Contexts.assertFailure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.testing.Certificates;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Logs;
 import io.github.snowflakeid.testing.Machine;
@@ -11,7 +12,6 @@ import io.github.snowflakeid.testing.Redis;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -82,15 +82,7 @@ class RedisStrategyTest {
     @ParameterizedTest
     @ValueSource(strings = {"lettuce", "jedis"})
     void itUsesAnSslBundleAndRefusesAnUntrustedCertificate(String client) {
-        Machine.require(Machine.find("openssl").isPresent(), "openssl");
-        for (String name : List.of("server", "stranger")) {
-            String request = "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=" + name
-                    + " -addext subjectAltName=IP:127.0.0.1";
-            Machine.run(Stream.concat(
-                            Stream.of(request.split(" ")),
-                            Stream.of("-keyout", file(name + ".key"), "-out", file(name + ".crt")))
-                    .toList());
-        }
+        Certificates.write(directory, "server", "stranger");
         String port = "" + Machine.freePort();
         try (Redis redis = Redis.start(
                 "--tls-port",

@@ -10,22 +10,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.curator.framework.CuratorFramework;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class ZooKeeperStoreTest extends MarkStoreContract {
 
+    @AutoClose
     private static ZooKeeperServer server;
 
     @BeforeAll
     static void start() {
         server = new ZooKeeperServer();
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
     }
 
     @Override
