@@ -58,6 +58,11 @@ public abstract class MarkStoreContract {
 
     protected void afterClosing() {}
 
+    /** More than the pool's 32 worker IDs, so that a host which wasted one at each restart would use them up. */
+    int restartsOfAHostAhead() {
+        return 40;
+    }
+
     @Test
     void writesOnlyOverTheExpectedValue() {
         assertThat(store.read(namespace, "k")).isNull();
@@ -171,14 +176,14 @@ public abstract class MarkStoreContract {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void aHostAYearAheadRestarts120TimesAndHurtsNobodyElse(boolean crashes) {
+    void aHostAYearAheadRestartsOftenAndHurtsNobodyElse(boolean crashes) {
         // A store with neither a clock nor leases cannot tell this host's crashes from the fleet's.
         assumeTrue(!crashes
                 || store.time().isPresent()
                 || store.newLease(namespace).isPresent());
         List<SnowflakeGenerator> fleet = Machine.together(16, i -> open(pool(32)));
         InstantSource ahead = InstantSource.offset(InstantSource.system(), Duration.ofDays(365));
-        for (int restart = 0; restart < 120; restart++) {
+        for (int restart = 0; restart < restartsOfAHostAhead(); restart++) {
             Severable link = new Severable();
             SnowflakeGenerator.Builder builder =
                     pool(32).strategy(link.to(store)).clock(ahead);

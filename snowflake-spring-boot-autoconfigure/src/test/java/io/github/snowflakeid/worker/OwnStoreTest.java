@@ -27,6 +27,12 @@ class OwnStoreTest extends MarkStoreContract {
         return new MapStore();
     }
 
+    /** A store in memory can afford more of them. */
+    @Override
+    int restartsOfAHostAhead() {
+        return 120;
+    }
+
     @Test
     void theBackgroundThreadSurvivesInterruptsAndCheckedExceptions() {
         AtomicInteger reads = new AtomicInteger();

@@ -1,5 +1,8 @@
 package io.github.snowflakeid.worker.jdbc;
 
+import static org.assertj.core.api.Assertions.catchThrowable;
+import io.github.snowflakeid.testing.Machine;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -48,16 +51,20 @@ abstract class ServerStoreContract extends JdbcStoreContract {
         assertThat(store.read(namespace, "marks/" + worker)).endsWith(mark.substring(mark.indexOf("token")));
     }
 
-    /** MySQL gives each unknown name one of three answers at random. */
-    @RepeatedTest(8)
-    void anUnknownUserStopsStartUpAtOnce(RepetitionInfo repetition) {
-        String login = "user=stranger" + repetition.getCurrentRepetition() + "&password=s3cret";
-        try (var stranger = Database.pool(url().replaceFirst("user=\\w+", login))) {
-            assertThatIllegalArgumentException()
-                    .isThrownBy(pool(1).strategy(new JdbcMarkStore(stranger, "marks", true))::build)
-                    .withMessageContaining("database login")
-                    .withMessageNotContaining("s3cret");
-        }
+    /** MySQL gives each unknown name one of three answers at random. They try at once, since each takes a second. */
+    @Test
+    void anUnknownUserStopsStartUpAtOnce() {
+        List<Throwable> refusals = Machine.together(8, i -> {
+            String login = "user=stranger" + (i + 1) + "&password=s3cret";
+            try (var stranger = Database.pool(url().replaceFirst("user=\\w+", login))) {
+                return catchThrowable(pool(1).strategy(new JdbcMarkStore(stranger, "marks", true))::build);
+            }
+        });
+
+        assertThat(refusals).allSatisfy(refusal -> assertThat(refusal)
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("database login")
+                .hasMessageNotContaining("s3cret"));
     }
 
     @Test
