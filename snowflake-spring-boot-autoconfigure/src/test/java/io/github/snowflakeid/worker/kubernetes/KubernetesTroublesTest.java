@@ -1,5 +1,8 @@
 package io.github.snowflakeid.worker.kubernetes;
 
+import static org.awaitility.Awaitility.await;
+import java.time.Duration;
+import org.junit.jupiter.api.BeforeAll;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -40,6 +43,21 @@ class KubernetesTroublesTest {
     private HttpServer server;
     private MarkStore store;
     private Path token;
+
+    /** On a busy machine, a JVM's first call can spend its whole time limit on loading classes. */
+    @BeforeAll
+    static void loadClasses(@TempDir Path folder) throws IOException {
+        KubernetesTroublesTest rehearsal = new KubernetesTroublesTest();
+        rehearsal.start(folder);
+        try {
+            await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(() -> {
+                rehearsal.script.add(answer(201, lease("k", "v")));
+                return rehearsal.store.compareAndSet("n", "k", null, "v");
+            });
+        } finally {
+            rehearsal.stop();
+        }
+    }
 
     @BeforeEach
     void start(@TempDir Path folder) throws IOException {
@@ -91,13 +109,11 @@ class KubernetesTroublesTest {
 
     @Test
     void aThrottledWriteWaitsAsLongAsItIsTold() {
-        // A first call can take a second by itself, to load classes.
-        script.add(answer(201, lease("first", "v")));
-        store.compareAndSet("n", "first", null, "v");
+        
         script.addAll(List.of(answer(429, "Too many requests", "Retry-After", "1"), answer(201, lease("k", "v"))));
 
         assertThat(store.compareAndSet("n", "k", null, "v")).isTrue();
-        assertThat(requests.get(2).nanos() - requests.get(1).nanos()).isGreaterThanOrEqualTo(1_000_000_000);
+        assertThat(requests.get(1).nanos() - requests.get(0).nanos()).isGreaterThanOrEqualTo(1_000_000_000);
     }
 
     @Test
