@@ -1,11 +1,8 @@
 package io.github.snowflakeid.worker.jdbc;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
-import io.github.snowflakeid.testing.Machine;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -14,9 +11,9 @@ import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Ids;
+import io.github.snowflakeid.testing.Machine;
 import java.time.Duration;
-import org.junit.jupiter.api.RepeatedTest;
-import org.junit.jupiter.api.RepetitionInfo;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What a database server adds to {@link JdbcStoreContract}. */
@@ -61,10 +58,11 @@ abstract class ServerStoreContract extends JdbcStoreContract {
             }
         });
 
-        assertThat(refusals).allSatisfy(refusal -> assertThat(refusal)
-                .isInstanceOf(IllegalArgumentException.class)
-                .hasMessageContaining("database login")
-                .hasMessageNotContaining("s3cret"));
+        assertThat(refusals)
+                .allSatisfy(refusal -> assertThat(refusal)
+                        .isInstanceOf(IllegalArgumentException.class)
+                        .hasMessageContaining("database login")
+                        .hasMessageNotContaining("s3cret"));
     }
 
     @Test

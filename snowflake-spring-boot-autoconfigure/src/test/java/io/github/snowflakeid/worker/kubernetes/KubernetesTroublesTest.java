@@ -1,12 +1,10 @@
 package io.github.snowflakeid.worker.kubernetes;
 
-import static org.awaitility.Awaitility.await;
-import java.time.Duration;
-import org.junit.jupiter.api.BeforeAll;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
@@ -18,12 +16,14 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -109,7 +109,7 @@ class KubernetesTroublesTest {
 
     @Test
     void aThrottledWriteWaitsAsLongAsItIsTold() {
-        
+
         script.addAll(List.of(answer(429, "Too many requests", "Retry-After", "1"), answer(201, lease("k", "v"))));
 
         assertThat(store.compareAndSet("n", "k", null, "v")).isTrue();
