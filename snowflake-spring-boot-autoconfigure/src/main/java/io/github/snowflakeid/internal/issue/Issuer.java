@@ -3,13 +3,15 @@ package io.github.snowflakeid.internal.issue;
 import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.issue.Line.Place;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /*
- * Issues IDs from the windows of a source. Rules decide whether a call may go ahead, and Waiter holds one that may not.
+ * Issues IDs from the windows of a source. Rules decide whether a call may go ahead, Waiter holds one that may not, and
+ * Line orders the calls when they outrun the layout.
  *
  * Unique: a tick is entered only if the current window holds it, and the cursor only grows. A thread that still holds
  * an older window does no harm: that window stays ours until close() gives back its end, and close() stops the cursor
@@ -38,6 +40,7 @@ public final class Issuer {
     private final Rules rules;
     private final Tally tally;
     private final Waiter waiter;
+    private final Line line;
     private volatile boolean released;
 
     // These copies save nextId a load through the settings for each.
@@ -61,6 +64,7 @@ public final class Issuer {
         rules = new Rules(settings, lead);
         tally = new Tally(bits, cursor);
         waiter = new Waiter(settings, lead, cursor, source, rules, tally);
+        line = new Line(bits);
         timeShift = bits.timeShift();
         nodeShift = bits.nodeShift();
         epochMillis = bits.epochMillis();
@@ -74,10 +78,11 @@ public final class Issuer {
     /** The common case is a later call in the same millisecond. It is kept small and flat so that callers inline it. */
     public long nextId() {
         long leadState = lead.get();
+        long shareMask = line.shareMask();
         long now = clock.millis();
         long last = cursor.get();
         long ahead = epochMillis + (last >>> timeShift) * tickMillis - now;
-        if ((last & sequenceMask) != sequenceMask
+        if ((last & shareMask) != shareMask
                 && (last & nodeMask) == (long) source.window().node() << nodeShift
                 && Lead.accepts(leadState, now)
                 && ahead > -tickMillis
@@ -85,14 +90,15 @@ public final class Issuer {
                 && cursor.compareAndSet(last, last + sequenceStep)) {
             return last + sequenceStep;
         }
-        return take(1);
+        return take(1, 1);
     }
 
     public long[] nextIds(int count) {
         long[] ids = newBatch(count, (10_000L << bits.sequenceBits()) / tickMillis);
         for (int filled = 0; filled < count; ) {
-            long first = take(count - filled);
-            int end = filled + runLength(first, count - filled);
+            int most = Math.min(count - filled, line.share());
+            long first = take(most, count - filled);
+            int end = filled + runLength(first, most);
             fill(ids, filled, end, first, sequenceStep);
             filled = end;
         }
@@ -116,26 +122,35 @@ public final class Issuer {
         return new long[count];
     }
 
-    /** Issues up to {@code wanted} IDs of one tick and returns the first. */
-    private long take(int wanted) {
+    /** Issues up to {@code most} IDs of one tick and returns the first. The whole call still lacks {@code wanted}. */
+    private long take(int most, int wanted) {
         long firstWait = NOT_YET;
-        while (true) {
-            long leadState = lead.get();
-            long last = cursor.get();
-            Window window = source.window();
-            long now = clock.millis();
-            Verdict verdict = rules.observe(leadState, last, window, now);
-            if (verdict == Verdict.ISSUE) {
-                long first = firstId(rules.tick(last, window, now), last, window);
-                if (tryIssue(last, first, runLength(first, wanted))) {
-                    return first;
+        Place place = Place.OUTSIDE;
+        try {
+            while (true) {
+                long leadState = lead.get();
+                long last = cursor.get();
+                Window window = source.window();
+                long now = clock.millis();
+                Verdict verdict = rules.observe(leadState, last, window, now);
+                if (place == Place.OUTSIDE && line.isNeededFor(verdict)) {
+                    place = line.join();
+                } else if (verdict == Verdict.ISSUE) {
+                    long first = firstId(rules.tick(last, window, now), last, window);
+                    if (tryIssue(last, first, runLength(first, most))) {
+                        return first;
+                    }
+                    // Under heavy contention, stepping aside for a moment lets the winner keep the cache line.
+                    platform.park(1);
+                } else if (verdict != Verdict.READ_AGAIN) {
+                    // Any other wait may end in a refusal, and each call must come to that within its own limit.
+                    place = verdict == Verdict.TICK_NOT_DUE ? place : line.leave(place);
+                    firstWait = firstWait == NOT_YET ? platform.uptimeMillis() : firstWait;
+                    waiter.outlast(verdict, last, wanted, firstWait);
                 }
-                // Under heavy contention, stepping aside for a moment lets the winner keep the cache line.
-                platform.park(1);
-            } else if (verdict != Verdict.READ_AGAIN) {
-                firstWait = firstWait == NOT_YET ? platform.uptimeMillis() : firstWait;
-                waiter.outlast(verdict, last, wanted, firstWait);
             }
+        } finally {
+            line.leave(place);
         }
     }
 

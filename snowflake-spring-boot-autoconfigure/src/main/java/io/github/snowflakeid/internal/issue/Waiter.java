@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Waiter {
 
     /** How much longer a call goes on waiting while other calls are served. */
-    private static final long STARVATION_MILLIS = 30_000;
+    static final long STARVATION_MILLIS = 30_000;
 
     private static final long LONGEST_PARK_MILLIS = 20;
 
