@@ -45,6 +45,10 @@
       <artifactId>spring-boot-starter-data-jpa</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-web</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>
@@ -64,6 +68,16 @@
       <groupId>me.ahoo.cosid</groupId>
       <artifactId>cosid-core</artifactId>
       <version>${cosid.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>me.ahoo.cosid</groupId>
+      <artifactId>cosid-jdbc</artifactId>
+      <version>${cosid.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.sqids</groupId>
+      <artifactId>sqids</artifactId>
+      <version>0.1.0</version>
     </dependency>
     <dependency>
       <groupId>cn.hutool</groupId>

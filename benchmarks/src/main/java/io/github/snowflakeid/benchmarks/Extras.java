@@ -36,7 +36,7 @@ public final class Extras implements InternalProfiler {
                 new ScalarResult("lead", lastLead, "ms", AggregationPolicy.MAX));
     }
 
-    private static long cpuNanos() {
+    static long cpuNanos() {
         return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
     }
 }

@@ -1,6 +1,12 @@
 package io.github.snowflakeid.benchmarks;
 
 import io.github.snowflakeid.IdGenerator;
+import java.util.Collections;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -64,15 +70,44 @@ public class IdBenchmarks {
         }
     }
 
+    /** JMH's own threads would report the mean of their times, which flatters whoever runs them one after another. */
+    @State(Scope.Benchmark)
+    public static class Eight {
+
+        final ExecutorService threads = Executors.newFixedThreadPool(8);
+
+        @TearDown
+        public void stop() {
+            threads.shutdownNow();
+        }
+    }
+
+    @Benchmark
+    @BenchmarkMode(Mode.SingleShotTime)
+    @OutputTimeUnit(TimeUnit.MILLISECONDS)
+    @Warmup(iterations = 5)
+    @Measurement(iterations = 15)
+    public long eightBursts(Running running, Eight eight) throws InterruptedException, ExecutionException {
+        Callable<Long> burst = () -> sum(running.subject.ids(), MILLION / 4);
+        long sum = 0;
+        for (Future<Long> part : eight.threads.invokeAll(Collections.nCopies(8, burst), 1, TimeUnit.MINUTES)) {
+            sum += part.get();
+        }
+        return sum;
+    }
+
     @Benchmark
     @BenchmarkMode(Mode.SingleShotTime)
     @OutputTimeUnit(TimeUnit.MILLISECONDS)
     @Warmup(iterations = 5)
     @Measurement(iterations = 10)
     public long burst(Running running, Rested rested) {
-        IdGenerator ids = running.subject.ids();
+        return sum(running.subject.ids(), MILLION);
+    }
+
+    private static long sum(IdGenerator ids, int count) {
         long sum = 0;
-        for (int i = 0; i < MILLION; i++) {
+        for (int i = 0; i < count; i++) {
             sum += ids.nextId();
         }
         return sum;

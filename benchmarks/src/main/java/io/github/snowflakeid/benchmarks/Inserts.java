@@ -1,5 +1,6 @@
 package io.github.snowflakeid.benchmarks;
 
+import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManagerFactory;
@@ -25,42 +26,40 @@ final class Inserts {
 
     private record Key(String name, String table, Supplier<Object> entity) {}
 
-    private static final List<Key> KEYS = List.of(
-            new Key("`@SnowflakeId`", "by_snowflake", BySnowflake::new),
-            new Key("`IDENTITY`", "by_identity", ByIdentity::new),
-            new Key("Sequence, pooled by 50", "by_sequence", BySequence::new),
-            new Key("Random UUID", "by_uuid", ByUuid::new));
-
     private Inserts() {}
 
     static Table table() {
         System.err.println("Running inserts");
-        Table table =
-                new Table("Inserting 100,000 entities into PostgreSQL", "Key", "Time, ms", "Primary-key index, kB");
-        try (ConfigurableApplicationContext context = Application.start(
-                true,
-                "snowflake.strategy=static",
+        Table table = new Table("Key", "Time, ms", "Primary-key index, kB");
+        try (ConfigurableApplicationContext context = Application.withCounter(
                 "spring.jpa.hibernate.ddl-auto=create",
                 "spring.jpa.properties.hibernate.jdbc.batch_size=50",
                 "logging.level.org.hibernate=error")) {
+            IdCounter counter = context.getBean(IdCounter.class);
+            List<Key> keys = List.of(
+                    new Key("`@SnowflakeId`", "by_snowflake", BySnowflake::new),
+                    new Key("This starter's counter", "by_counter", () -> new ByCounter(counter.next())),
+                    new Key("`IDENTITY`", "by_identity", ByIdentity::new),
+                    new Key("Sequence, pooled by 50", "by_sequence", BySequence::new),
+                    new Key("Random UUID", "by_uuid", ByUuid::new));
             SessionFactory sessions =
                     context.getBean(EntityManagerFactory.class).unwrap(SessionFactory.class);
             JdbcTemplate sql = context.getBean(JdbcTemplate.class);
-            double[][] millis = new double[KEYS.size()][ROUNDS];
+            double[][] millis = new double[keys.size()][ROUNDS];
             // Round -1 warms up.
             for (int round = -1; round < ROUNDS; round++) {
-                for (int i = 0; i < KEYS.size(); i++) {
-                    sql.execute("TRUNCATE " + KEYS.get(i).table());
-                    millis[i][Math.max(0, round)] = insert(sessions, KEYS.get(i));
+                for (int i = 0; i < keys.size(); i++) {
+                    sql.execute("TRUNCATE " + keys.get(i).table());
+                    millis[i][Math.max(0, round)] = insert(sessions, keys.get(i));
                 }
             }
-            for (int i = 0; i < KEYS.size(); i++) {
+            for (int i = 0; i < keys.size(); i++) {
                 Long size = sql.queryForObject(
                         "SELECT pg_indexes_size(?::regclass) / 1024",
                         Long.class,
-                        KEYS.get(i).table());
+                        keys.get(i).table());
                 table.row(
-                        KEYS.get(i).name(),
+                        keys.get(i).name(),
                         Table.format("%,.0f", Table.percentile(millis[i], 50)),
                         Table.format("%,d", Objects.requireNonNull(size)));
             }
@@ -84,6 +83,20 @@ final class Inserts {
         long id;
 
         String item = "tea";
+    }
+
+    @Entity(name = "by_counter")
+    static class ByCounter {
+        @Id
+        long id;
+
+        String item = "tea";
+
+        ByCounter() {}
+
+        ByCounter(long id) {
+            this.id = id;
+        }
     }
 
     @Entity(name = "by_identity")

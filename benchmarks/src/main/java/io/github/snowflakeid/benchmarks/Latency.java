@@ -10,14 +10,10 @@ final class Latency {
     private Latency() {}
 
     static Table table() throws IOException, InterruptedException {
-        Table table = new Table(
-                "Latency of one call, µs", "Generator", "IDs a second", "Median", "90%", "99%", "99.9%", "Worst");
+        Table table = new Table("Generator", "IDs a second", "Median, µs", "90%", "99%", "99.9%", "Worst");
         for (String generator : List.of(Subject.OURS, Subject.ON_ETCD, Subject.COSID)) {
             System.err.println("Running latency: " + generator);
-            Jvm.run(System.getProperty("java.class.path"), Latency.class, generator)
-                    .lines()
-                    .filter(line -> line.startsWith(generator + "\t"))
-                    .forEach(line -> table.row(line.split("\t")));
+            Jvm.CURRENT.addRows(table, Jvm.CLASS_PATH, Latency.class.getName(), generator);
         }
         return table;
     }
@@ -49,7 +45,7 @@ final class Latency {
     }
 
     private static void print(String generator, int rate, double[] micros) {
-        StringBuilder line = new StringBuilder(generator + Table.format("\t%,d", rate));
+        StringBuilder line = new StringBuilder("ROW\t" + generator + Table.format("\t%,d", rate));
         for (double percent : new double[] {50, 90, 99, 99.9, 100}) {
             boolean tooFewSamples = percent == 99.9 && micros.length < 1_000;
             line.append(tooFewSamples ? "\t" : Table.format("\t%,.2f", Table.percentile(micros, percent)));

@@ -12,8 +12,9 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** One generator's result in one JMH benchmark: medians over the iterations of all forks, but the largest lead. */
-record Measured(double score, double low, double high, double cores, double lead, double bytesPerCall) {
+/** One generator's result in one JMH benchmark: medians over the iterations of all forks, but the largest lead. {@code rounds} has the median of each fork. */
+record Measured(
+        double score, double low, double high, double cores, double lead, double bytesPerCall, List<Double> rounds) {
 
     /** A row of a table: its name, the benchmark method, and the generator. */
     record Case(String name, String benchmark, String generator) {
@@ -27,7 +28,7 @@ record Measured(double score, double low, double high, double cores, double lead
 
     /** The cases take turns, a fork each, so that a slow spell of the machine falls on all of them. */
     static Map<String, Measured> run(List<Case> cases, int sequenceBits, int rounds) throws RunnerException {
-        Map<String, List<IterationResult>> iterations = new LinkedHashMap<>();
+        Map<String, List<List<IterationResult>>> iterations = new LinkedHashMap<>();
         for (int round = 1; round <= rounds; round++) {
             for (Case row : cases) {
                 System.err.println(Table.format(
@@ -35,7 +36,7 @@ record Measured(double score, double low, double high, double cores, double lead
                         row.benchmark(), sequenceBits, round, rounds, row.name()));
                 iterations
                         .computeIfAbsent(row.name(), name -> new ArrayList<>())
-                        .addAll(fork(row, sequenceBits));
+                        .add(fork(row, sequenceBits));
             }
         }
         Map<String, Measured> results = new LinkedHashMap<>();
@@ -45,7 +46,7 @@ record Measured(double score, double low, double high, double cores, double lead
 
     private static List<IterationResult> fork(Case row, int sequenceBits) throws RunnerException {
         return new Runner(new OptionsBuilder()
-                        .include(IdBenchmarks.class.getSimpleName() + "." + row.benchmark())
+                        .include("Benchmarks." + row.benchmark() + "$")
                         .param("generator", row.generator())
                         .param("sequenceBits", "" + sequenceBits)
                         .addProfiler(Extras.class)
@@ -58,17 +59,23 @@ record Measured(double score, double low, double high, double cores, double lead
                         .toList();
     }
 
-    private static Measured of(List<IterationResult> iterations) {
-        double[] scores = iterations.stream()
-                .mapToDouble(iteration -> iteration.getPrimaryResult().getScore())
-                .toArray();
+    private static Measured of(List<List<IterationResult>> forks) {
+        List<IterationResult> iterations = forks.stream().flatMap(List::stream).toList();
+        double[] scores = scores(iterations);
         return new Measured(
                 Table.percentile(scores, 50),
                 Table.percentile(scores, 25),
                 Table.percentile(scores, 75),
                 Table.percentile(extra(iterations, "cpu"), 50),
                 Table.percentile(extra(iterations, "lead"), 100),
-                Table.percentile(extra(iterations, "gc.alloc.rate.norm"), 50));
+                Table.percentile(extra(iterations, "gc.alloc.rate.norm"), 50),
+                forks.stream().map(fork -> Table.percentile(scores(fork), 50)).toList());
+    }
+
+    private static double[] scores(List<IterationResult> iterations) {
+        return iterations.stream()
+                .mapToDouble(iteration -> iteration.getPrimaryResult().getScore())
+                .toArray();
     }
 
     private static double[] extra(List<IterationResult> iterations, String name) {
@@ -81,7 +88,7 @@ record Measured(double score, double low, double high, double cores, double lead
 
     /** The median, and the quartiles around it. */
     String spread() {
-        return Table.format("%.2f (%.2f–%.2f)", score, low, high);
+        return Table.format(score < 100 ? "%.2f (%.2f–%.2f)" : "%,.0f (%,.0f–%,.0f)", score, low, high);
     }
 
     String leadText() {

@@ -5,23 +5,31 @@ import com.baomidou.mybatisplus.core.incrementer.DefaultIdentifierGenerator;
 import com.github.yitter.contract.IdGeneratorOptions;
 import com.github.yitter.idgen.DefaultIdGenerator;
 import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.counter.IdCounter;
 import io.hypersistence.tsid.TSID;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongUnaryOperator;
+import javax.sql.DataSource;
 import me.ahoo.cosid.CosId;
+import me.ahoo.cosid.jdbc.JdbcIdSegmentDistributor;
+import me.ahoo.cosid.segment.IdSegmentDistributor;
+import me.ahoo.cosid.segment.SegmentChainId;
 import me.ahoo.cosid.snowflake.MillisecondSnowflakeId;
 import org.apache.seata.common.util.IdWorker;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 /** A generator under test, and how to read the time from its IDs. All have 22 bits for worker and sequence. */
 record Subject(IdGenerator ids, @Nullable LongUnaryOperator timeOf, Runnable closer) implements AutoCloseable {
 
     static final String OURS = "This starter";
     static final String ON_ETCD = "This starter on etcd";
-    static final String ON_JDBC = "This starter on jdbc";
+    static final String SONYFLAKE = "This starter, `sonyflake` layout";
+    static final String COUNTER = "This starter's counter";
+    static final String SEGMENT_CHAIN = "CosId's `SegmentChainId`";
     static final String COSID = "CosId";
     static final String HUTOOL = "Hutool";
     static final String TSID_NAME = "Hypersistence TSID";
@@ -36,7 +44,16 @@ record Subject(IdGenerator ids, @Nullable LongUnaryOperator timeOf, Runnable clo
         return switch (name) {
             case OURS -> starter(sequenceBits, "static");
             case ON_ETCD -> starter(sequenceBits, "etcd");
-            case ON_JDBC -> starter(sequenceBits, "jdbc");
+            case SONYFLAKE -> {
+                ConfigurableApplicationContext context =
+                        Application.start(false, "snowflake.strategy=static", "snowflake.layout.preset=sonyflake");
+                yield new Subject(context.getBean(IdGenerator.class), null, context::close);
+            }
+            case COUNTER -> {
+                ConfigurableApplicationContext context = Application.withCounter();
+                yield new Subject(context.getBean(IdCounter.class)::next, null, context::close);
+            }
+            case SEGMENT_CHAIN -> segmentChain();
             case COSID ->
                 peer(
                         new MillisecondSnowflakeId(CosId.COSID_EPOCH, 41, workerBits, sequenceBits, 1)::generate,
@@ -79,12 +96,27 @@ record Subject(IdGenerator ids, @Nullable LongUnaryOperator timeOf, Runnable clo
 
     private static Subject starter(int sequenceBits, String strategy) {
         ConfigurableApplicationContext context = Application.start(
-                strategy.equals("jdbc"),
+                false,
                 "snowflake.strategy=" + strategy,
                 "snowflake.namespace=bits" + sequenceBits,
                 "snowflake.layout.sequence-bits=" + sequenceBits,
                 "snowflake.layout.worker-bits=" + (22 - sequenceBits));
         return new Subject(context.getBean(IdGenerator.class), id -> (id >>> 22) + TWITTER_EPOCH, context::close);
+    }
+
+    /** With CosId's default step and its own JDBC distributor, on the same database and pool as our counter. */
+    private static Subject segmentChain() {
+        ConfigurableApplicationContext context = Application.start(true, "snowflake.strategy=static");
+        context.getBean(JdbcTemplate.class).execute("""
+                DROP TABLE IF EXISTS cosid;
+                CREATE TABLE cosid (name varchar(100) PRIMARY KEY, last_max_id bigint, last_fetch_time bigint);
+                INSERT INTO cosid VALUES ('bench.ticket', 0, 0)""");
+        SegmentChainId chain = new SegmentChainId(new JdbcIdSegmentDistributor(
+                "bench", "ticket", IdSegmentDistributor.DEFAULT_STEP, context.getBean(DataSource.class)));
+        return new Subject(chain::generate, null, () -> {
+            chain.close();
+            context.close();
+        });
     }
 
     /** NaN if its IDs hold no time. */

@@ -3,13 +3,12 @@ package io.github.snowflakeid.benchmarks;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** A Markdown table under a heading. */
+/** A Markdown table. */
 final class Table {
 
     private final StringBuilder text = new StringBuilder();
 
-    Table(String heading, String... columns) {
-        text.append("### ").append(heading).append("\n\n");
+    Table(String... columns) {
         row(columns);
         text.append("| --- ".repeat(columns.length)).append("|\n");
     }
@@ -32,6 +31,6 @@ final class Table {
 
     @Override
     public String toString() {
-        return text + "\n";
+        return text.toString();
     }
 }
