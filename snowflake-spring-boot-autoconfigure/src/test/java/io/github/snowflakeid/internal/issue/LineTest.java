@@ -118,7 +118,7 @@ class LineTest {
         until(() -> LockSupport.getBlocker(stuck.thread()) != null);
 
         time.move(1);
-        long overtaking = generator.nextId();
+        long overtaking = start(generator::nextId).result();
 
         thaw.countDown();
         assertThat(stuck.result()).isGreaterThan(overtaking);
@@ -184,11 +184,16 @@ class LineTest {
 
     /** Returns once the call waits. */
     private <T> Call<T> queue(Callable<T> body) {
+        Call<T> call = start(body);
+        until(() -> polling.contains(call.thread()) || isQueued(call.thread()));
+        return call;
+    }
+
+    private static <T> Call<T> start(Callable<T> body) {
         FutureTask<T> task = new FutureTask<>(body);
         Thread thread = new Thread(task);
         thread.setDaemon(true);
         thread.start();
-        until(() -> polling.contains(thread) || isQueued(thread));
         return new Call<>(thread, task);
     }
 
