@@ -96,9 +96,9 @@ public final class Issuer {
     public long[] nextIds(int count) {
         long[] ids = newBatch(count, (10_000L << bits.sequenceBits()) / tickMillis);
         for (int filled = 0; filled < count; ) {
-            int most = Math.min(count - filled, line.share());
-            long first = take(most, count - filled);
-            int end = filled + runLength(first, most);
+            int share = line.share();
+            long first = take(count - filled, share);
+            int end = filled + runLength(first, count - filled, share);
             fill(ids, filled, end, first, sequenceStep);
             filled = end;
         }
@@ -122,8 +122,8 @@ public final class Issuer {
         return new long[count];
     }
 
-    /** Issues up to {@code most} IDs of one tick and returns the first. The whole call still lacks {@code wanted}. */
-    private long take(int most, int wanted) {
+    /** Issues up to {@code wanted} IDs of one share, which lies within one tick, and returns the first. */
+    private long take(int wanted, int share) {
         long firstWait = NOT_YET;
         Place place = Place.OUTSIDE;
         try {
@@ -133,11 +133,11 @@ public final class Issuer {
                 Window window = source.window();
                 long now = clock.millis();
                 Verdict verdict = rules.observe(leadState, last, window, now);
-                if (place == Place.OUTSIDE && line.isNeededFor(verdict)) {
+                if (place == Place.OUTSIDE && line.isNeededFor(verdict, last)) {
                     place = line.join();
                 } else if (verdict == Verdict.ISSUE) {
                     long first = firstId(rules.tick(last, window, now), last, window);
-                    if (tryIssue(last, first, runLength(first, most))) {
+                    if (tryIssue(last, first, runLength(first, wanted, share))) {
                         return first;
                     }
                     // Under heavy contention, stepping aside for a moment lets the winner keep the cache line.
@@ -165,8 +165,8 @@ public final class Issuer {
         return bits.compose(tick, window.node(), sequence);
     }
 
-    private int runLength(long first, int wanted) {
-        return Math.min(wanted, (1 << bits.sequenceBits()) - bits.sequenceOf(first));
+    private int runLength(long first, int wanted, int share) {
+        return Math.min(wanted, share - bits.sequenceOf(first) % share);
     }
 
     /** False if another thread moved the cursor first. */

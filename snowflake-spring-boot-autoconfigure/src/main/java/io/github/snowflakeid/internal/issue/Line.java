@@ -23,6 +23,10 @@ final class Line {
     }
 
     private static final long ROUND_MILLIS = 200;
+
+    /** A longer line gets longer rounds and not smaller shares, since threads cannot be woken at any rate. */
+    private static final int MOST_TURNS_A_ROUND = 2_000;
+
     private static final long SLACK_MILLIS = 1_000;
 
     private final Bits bits;
@@ -30,6 +34,9 @@ final class Line {
     private final ReentrantLock first = new ReentrantLock(true);
     private final AtomicInteger length = new AtomicInteger();
     private volatile long shareMask;
+
+    /** Whether a call has given up since the line last moved. IDs that are free are then not kept for the line. */
+    private volatile boolean stuck;
 
     Line(Bits bits) {
         this.bits = bits;
@@ -46,17 +53,21 @@ final class Line {
         return (int) (shareMask >>> bits.sequenceShift()) + 1;
     }
 
-    boolean isNeededFor(Verdict verdict) {
-        return verdict == Verdict.TICK_NOT_DUE || (verdict == Verdict.ISSUE && length.get() > 0);
+    boolean isNeededFor(Verdict verdict, long last) {
+        long mask = shareMask;
+        return verdict == Verdict.TICK_NOT_DUE
+                || (verdict == Verdict.ISSUE && (last & mask) == mask && length.get() > 0 && !stuck);
     }
 
     /** Waits for the caller's turn. Keeps the thread's interrupt flag. */
     Place join() {
-        long ticksAhead = 1 + (resize(1) >> bits.sequenceBits());
-        long limit = Math.min(SLACK_MILLIS + 2 * ticksAhead * bits.tickMillis(), Waiter.STARVATION_MILLIS);
+        long ticksAhead = (long) resize(1) * share() >> bits.sequenceBits();
+        long limit = Math.min(SLACK_MILLIS + 2 * ticksAhead * bits.tickMillis(), Waiter.STARVATION_MILLIS)
+                + 2 * bits.tickMillis();
         if (awaitFirst(TimeUnit.MILLISECONDS.toNanos(limit))) {
             return Place.FIRST;
         }
+        stuck = true;
         resize(-1);
         return Place.GAVE_UP;
     }
@@ -85,6 +96,7 @@ final class Line {
         if (place != Place.FIRST) {
             return place;
         }
+        stuck = false;
         resize(-1);
         first.unlock();
         return Place.OUTSIDE;
@@ -96,7 +108,7 @@ final class Line {
         int seen;
         do {
             seen = length.get();
-            long share = Long.highestOneBit(Math.max(1, idsPerRound / Math.max(1, seen)));
+            long share = Long.highestOneBit(Math.max(1, idsPerRound / Math.max(1, Math.min(seen, MOST_TURNS_A_ROUND))));
             shareMask = seen == 0 ? bits.sequenceMask() : (share - 1) << bits.sequenceShift() & bits.sequenceMask();
         } while (seen != length.get());
         return resized;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Holds a call that cannot be served yet, and refuses it once it has waited as long as its cause allows. */
 final class Waiter {
 
-    /** How much longer a call goes on waiting while other calls are served. */
+    /** How much longer a call goes on waiting while other calls are served, beyond the tick that any call may wait. */
     static final long STARVATION_MILLIS = 30_000;
 
     private static final long LONGEST_PARK_MILLIS = 20;
@@ -53,7 +53,7 @@ final class Waiter {
                 return;
             }
             long uptime = platform.uptimeMillis();
-            long waited = Math.max(uptime - start, uptime - firstWait - STARVATION_MILLIS);
+            long waited = Math.max(uptime - start, uptime - firstWait - STARVATION_MILLIS - bits.tickMillis());
             long tick = rules.tick(last, window, now);
             long excused = rules.excused(leadState, last, window, now);
             switch (verdict) {

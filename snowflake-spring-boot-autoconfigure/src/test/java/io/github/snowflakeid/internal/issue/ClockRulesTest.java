@@ -1,5 +1,6 @@
 package io.github.snowflakeid.internal.issue;
 
+import java.util.stream.LongStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -67,6 +68,42 @@ class ClockRulesTest {
         }
 
         assertThat(time.waited).isLessThanOrEqualTo(400 * tick + 10);
+    }
+
+    @Test
+    void aCallThatWaitedForALongTickStillGetsTimeToWaitForItsWindow() {
+        builder.layout(IdLayout.builder().tick(Duration.ofMinutes(1)).build());
+        clock.set(IdLayout.TWITTER.epoch().plus(Duration.ofDays(5_000)).toEpochMilli());
+        SnowflakeGenerator issuer = Internals.generator(builder, time, (settings, cursor) -> new OnDemand(settings));
+        long before = LongStream.range(0, TICK).map(i -> issuer.nextId()).max().orElseThrow();
+
+        assertThat(issuer.nextId()).isGreaterThan(before);
+        assertThat(time.waited).isGreaterThan(59_000);
+    }
+
+    /** Answers every second request, with just the tick that was asked for. */
+    private static final class OnDemand extends WindowSource {
+
+        private int requests;
+
+        OnDemand(Settings settings) {
+            super(settings);
+        }
+
+        @Override
+        public void request(long tick, long millis) {
+            if (++requests % 2 == 0) {
+                publish(new Window(1, 0, tick));
+            }
+        }
+
+        @Override
+        public String recovery() {
+            return "restart";
+        }
+
+        @Override
+        public void close(long lastTick) {}
     }
 
     @Test

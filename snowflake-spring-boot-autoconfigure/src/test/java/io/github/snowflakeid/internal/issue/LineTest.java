@@ -111,6 +111,24 @@ class LineTest {
     }
 
     @Test
+    void smallBatchesUseUpAShareBeforeTheyQueueAgain() {
+        saturate(IdLayout.builder(), MINUTE);
+        AtomicInteger served = new AtomicInteger();
+        Call<long[]> greedy = queue(() -> {
+            while (served.get() < 100) {
+                served.addAndGet(generator.nextIds(1).length);
+            }
+            return generator.nextIds(1);
+        });
+        frozen = queue(generator::nextId).thread();
+
+        time.move(MINUTE);
+        until(() -> served.get() > 0 && isQueued(greedy.thread()));
+
+        assertThat(served).hasValue(8);
+    }
+
+    @Test
     void aFirstThreadThatCannotRunHoldsTheOthersUpForALimitedTime() {
         saturate(IdLayout.builder(), 1);
         Call<Long> stuck = queue(generator::nextId);
@@ -118,7 +136,15 @@ class LineTest {
         until(() -> LockSupport.getBlocker(stuck.thread()) != null);
 
         time.move(1);
-        long overtaking = start(generator::nextId).result();
+        // Each of these calls would wait a second if the line still counted.
+        long overtaking = start(() -> {
+                    for (int tick = 0; tick < 100; tick++) {
+                        generator.nextIds(4_096);
+                        time.move(1);
+                    }
+                    return generator.nextId();
+                })
+                .result();
 
         thaw.countDown();
         assertThat(stuck.result()).isGreaterThan(overtaking);
