@@ -9,9 +9,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Runs a main class in a new JVM of one Java installation. */
-record Jvm(String home) {
+record Jvm(String home, List<String> options) {
 
-    static final Jvm CURRENT = new Jvm(System.getProperty("java.home"));
+    static final Jvm CURRENT = new Jvm(System.getProperty("java.home"), List.of());
     static final String CLASS_PATH = System.getProperty("java.class.path");
 
     String run(String classPath, String main, String... args) throws IOException, InterruptedException {
@@ -19,6 +19,7 @@ record Jvm(String home) {
                 new ArrayList<>(List.of(Path.of(home, "bin", "java").toString(), "-cp", classPath));
         Stream.of("bench.etcd", "bench.jdbc", "bench.work")
                 .forEach(key -> command.add("-D" + key + "=" + System.getProperty(key)));
+        command.addAll(options);
         command.add(main);
         command.addAll(List.of(args));
         Path log = Path.of(System.getProperty("bench.work"), "jvm.log");

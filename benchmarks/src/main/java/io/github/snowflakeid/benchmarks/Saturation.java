@@ -44,7 +44,7 @@ final class Saturation {
         Map<Case, List<List<String>>> runs = new LinkedHashMap<>();
         for (int round = 1; round <= ROUNDS; round++) {
             for (Case row : CASES) {
-                List<String> figures = (row.virtual() ? new Jvm(java25) : Jvm.CURRENT)
+                List<String> figures = (row.virtual() ? new Jvm(java25, List.of()) : Jvm.CURRENT)
                         .lastLine(
                                 Jvm.CLASS_PATH,
                                 Saturation.class.getName(),

@@ -16,7 +16,11 @@ import org.openjdk.jmh.util.ListStatistics;
  */
 final class Startup {
 
-    private static final int ROUNDS = Integer.getInteger("bench.starts", 30);
+    private static final int ROUNDS = 36;
+
+    /** The optimising compiler is off, because its threads would compete with the start on a small machine. */
+    private static final Jvm JVM = new Jvm(Jvm.CURRENT.home(), List.of("-XX:TieredStopAtLevel=1"));
+
     private static final Predicate<String> OURS = jars("snowflake-spring-boot");
     private static final Predicate<String> JETCD =
             jars("snowflake-jetcd|/io/(etcd|grpc|netty|vertx|perfmark)/|/com/google/|/dev/failsafe/");
@@ -70,7 +74,7 @@ final class Startup {
                 .splitAsStream(Jvm.CLASS_PATH)
                 .filter(start.jars())
                 .collect(Collectors.joining(File.pathSeparator));
-        List<String> idAndMillis = Jvm.CURRENT.lastLine(
+        List<String> idAndMillis = JVM.lastLine(
                 classPath,
                 Shop.class.getName(),
                 "--server.address=127.0.0.1",

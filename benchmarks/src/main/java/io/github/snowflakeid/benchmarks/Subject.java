@@ -14,7 +14,6 @@ import java.util.function.LongUnaryOperator;
 import javax.sql.DataSource;
 import me.ahoo.cosid.CosId;
 import me.ahoo.cosid.jdbc.JdbcIdSegmentDistributor;
-import me.ahoo.cosid.segment.IdSegmentDistributor;
 import me.ahoo.cosid.segment.SegmentChainId;
 import me.ahoo.cosid.snowflake.MillisecondSnowflakeId;
 import org.apache.seata.common.util.IdWorker;
@@ -104,15 +103,15 @@ record Subject(IdGenerator ids, @Nullable LongUnaryOperator timeOf, Runnable clo
         return new Subject(context.getBean(IdGenerator.class), id -> (id >>> 22) + TWITTER_EPOCH, context::close);
     }
 
-    /** With CosId's default step and its own JDBC distributor, on the same database and pool as our counter. */
+    /** On the same database and pool as our counter. With its default step of 10 it would mostly wait for them. */
     private static Subject segmentChain() {
         ConfigurableApplicationContext context = Application.start(true, "snowflake.strategy=static");
         context.getBean(JdbcTemplate.class).execute("""
                 DROP TABLE IF EXISTS cosid;
                 CREATE TABLE cosid (name varchar(100) PRIMARY KEY, last_max_id bigint, last_fetch_time bigint);
                 INSERT INTO cosid VALUES ('bench.ticket', 0, 0)""");
-        SegmentChainId chain = new SegmentChainId(new JdbcIdSegmentDistributor(
-                "bench", "ticket", IdSegmentDistributor.DEFAULT_STEP, context.getBean(DataSource.class)));
+        SegmentChainId chain = new SegmentChainId(
+                new JdbcIdSegmentDistributor("bench", "ticket", 100_000_000, context.getBean(DataSource.class)));
         return new Subject(chain::generate, null, () -> {
             chain.close();
             context.close();
