@@ -396,6 +396,8 @@
         <configuration>
           <!-- Most tests wait for a server, so two JVMs share them. -->
           <forkCount>2</forkCount>
+          <!-- They run most code only a few times, so the optimising compiler costs more than it saves. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -1,5 +1,6 @@
 package io.github.snowflakeid.faults;
 
+import io.github.snowflakeid.testing.FullPool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.MarkStore;
@@ -76,31 +77,17 @@ abstract class StoreFaults {
     void theLastWorkerIdOfAFullSizedPoolIsClaimed() {
         try (StoreServer server = startServer();
                 MarkStore store = server.store()) {
-            String token = "token=" + "0".repeat(32);
-            String mark = "snowflake-mark/1 until=" + (System.currentTimeMillis() + 300_000) + " " + token + " held";
-            for (int node = 1; node < 1_024; node++) {
-                store.compareAndSet("full", "marks/" + node, null, mark);
-                store.compareAndSet("full", "holders/" + node, null, "snowflake-holder/1 " + token + " host=a pid=1");
-            }
+            FullPool.hold(store, 1, 1_024);
             Severable link = new Severable();
             SnowflakeGenerator.Builder builder = SnowflakeGenerator.builder()
                     .strategy(link.to(store))
-                    .namespace("full")
+                    .namespace(FullPool.NAMESPACE)
                     .reclaimWhenEmpty(false);
-            long[] millis = new long[5];
-            long calls = 0;
-            for (int claim = 0; claim < millis.length; claim++) {
-                long callsBefore = link.calls();
-                long start = System.nanoTime();
-                try (SnowflakeGenerator generator = builder.build()) {
-                    millis[claim] = (System.nanoTime() - start) / 1_000_000;
-                    calls = link.calls() - callsBefore;
-                    assertThat(Ids.workerOf(generator)).isZero();
-                }
+            try (SnowflakeGenerator generator = builder.build()) {
+                System.out.println("FIGURE " + getClass().getSimpleName() + ", a claim among 1,023 held: "
+                        + link.calls() + " calls of the store");
+                assertThat(Ids.workerOf(generator)).isZero();
             }
-            Arrays.sort(millis);
-            System.out.println("FIGURE " + getClass().getSimpleName() + ", a claim among 1,023 held: " + millis[2]
-                    + " ms, " + calls + " calls of the store");
         }
     }
 }

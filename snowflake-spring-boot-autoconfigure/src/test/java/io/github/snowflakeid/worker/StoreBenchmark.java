@@ -1,5 +1,6 @@
 package io.github.snowflakeid.worker;
 
+import io.github.snowflakeid.testing.FullPool;
 import com.sun.management.ThreadMXBean;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
@@ -25,7 +26,6 @@ final class StoreBenchmark {
 
     private static final int ROUNDS = 9;
     private static final int CALLS = 2_000_000;
-    private static final String TOKEN = "token=" + "0".repeat(32);
 
     private record Claim(double millis, double megabytes) {}
 
@@ -60,10 +60,10 @@ final class StoreBenchmark {
 
     private static void printRow(String name, MarkStore store) {
         double speed = speedBesideStatic(store);
-        fill(store, 1, 1_024);
+        FullPool.hold(store, 1, 1_024);
         claim(store, 1_024, 15);
         Claim small = claim(store, 1_024, 7);
-        fill(store, 1_024, 10_240);
+        FullPool.hold(store, 1_024, 10_240);
         Claim large = claim(store, 10_240, 3);
         System.out.printf(
                 Locale.ROOT,
@@ -99,23 +99,11 @@ final class StoreBenchmark {
         return (double) (System.nanoTime() - start);
     }
 
-    /** Writes what a holder of each of these worker IDs would. */
-    private static void fill(MarkStore store, int from, int to) {
-        String mark = "snowflake-mark/1 until=" + (System.currentTimeMillis() + 900_000) + " " + TOKEN + " held";
-        Machine.together(4, thread -> {
-            for (int node = from + thread; node < to; node += 4) {
-                store.compareAndSet("full", "marks/" + node, null, mark);
-                store.compareAndSet("full", "holders/" + node, null, "snowflake-holder/1 " + TOKEN + " host=a pid=1");
-            }
-            return thread;
-        });
-    }
-
     /** The median cost of claiming the one free worker ID. */
     private static Claim claim(MarkStore store, int pool, int times) {
         SnowflakeGenerator.Builder builder = builder(
                         store, IdLayout.builder().workerBits(14).sequenceBits(8).build())
-                .namespace("full")
+                .namespace(FullPool.NAMESPACE)
                 .maxWorkerId(pool - 1);
         double[] millis = new double[times];
         double[] megabytes = new double[times];
