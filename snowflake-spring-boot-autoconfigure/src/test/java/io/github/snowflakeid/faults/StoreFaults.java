@@ -1,16 +1,15 @@
 package io.github.snowflakeid.faults;
 
-import io.github.snowflakeid.testing.FullPool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.testing.FullPool;
 import io.github.snowflakeid.testing.Ids;
 import io.github.snowflakeid.testing.Proxy;
 import io.github.snowflakeid.testing.Severable;
 import io.github.snowflakeid.testing.StoreServer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;

@@ -1,14 +1,13 @@
 package io.github.snowflakeid.worker;
 
-import io.github.snowflakeid.testing.FullPool;
 import com.sun.management.ThreadMXBean;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.testing.Etcd;
+import io.github.snowflakeid.testing.FullPool;
 import io.github.snowflakeid.testing.KubernetesServer;
-import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.MongoServer;
 import io.github.snowflakeid.testing.PostgresServer;
 import io.github.snowflakeid.testing.RedisServer;
