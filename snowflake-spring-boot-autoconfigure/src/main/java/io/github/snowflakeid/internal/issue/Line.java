@@ -61,7 +61,7 @@ final class Line {
 
     /** Waits for the caller's turn. Keeps the thread's interrupt flag. */
     Place join() {
-        long ticksAhead = (long) resize(1) * share() >> bits.sequenceBits();
+        long ticksAhead = ((long) resize(1) * share()) >> bits.sequenceBits();
         long limit = Math.min(SLACK_MILLIS + 2 * ticksAhead * bits.tickMillis(), Waiter.STARVATION_MILLIS)
                 + 2 * bits.tickMillis();
         if (awaitFirst(TimeUnit.MILLISECONDS.toNanos(limit))) {
