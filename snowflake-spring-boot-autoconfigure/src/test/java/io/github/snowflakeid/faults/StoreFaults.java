@@ -82,9 +82,12 @@ abstract class StoreFaults {
                     .strategy(link.to(store))
                     .namespace(FullPool.NAMESPACE)
                     .reclaimWhenEmpty(false);
+            // The first claim in a namespace also writes its layout.
+            builder.build().close();
+            long callsBefore = link.calls();
             try (SnowflakeGenerator generator = builder.build()) {
                 System.out.println("FIGURE " + getClass().getSimpleName() + ", a claim among 1,023 held: "
-                        + link.calls() + " calls of the store");
+                        + (link.calls() - callsBefore) + " calls of the store");
                 assertThat(Ids.workerOf(generator)).isZero();
             }
         }
