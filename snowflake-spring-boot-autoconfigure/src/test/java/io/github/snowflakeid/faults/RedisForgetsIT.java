@@ -9,6 +9,7 @@ import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.Redis;
 import io.github.snowflakeid.worker.redis.RedisMarkStore;
 import io.lettuce.core.resource.ClientResources;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -60,11 +61,15 @@ class RedisForgetsIT {
         }
     }
 
-    /** The soak's outage is long enough for a client's own back-off to outgrow the grace. */
+    /**
+     * The soak's outage is long enough for a client's own back-off to outgrow the grace. It would also outlast a small
+     * pool's default reservation, after which calls are rightly refused.
+     */
     @Test
     void aRestartWithNoPersistence() {
         try (Redis redis = Redis.start();
-                Fleet fleet = fleet(new RedisStandaloneConfiguration("127.0.0.1", redis.port()))) {
+                Fleet fleet = new Fleet(() -> instance(new RedisStandaloneConfiguration("127.0.0.1", redis.port()))
+                        .reserveAhead(Duration.ofMinutes(5)))) {
             List<SnowflakeGenerator> holders = fleet.add(HOLDERS);
 
             redis.kill();
@@ -131,11 +136,13 @@ class RedisForgetsIT {
     }
 
     private Fleet fleet(RedisConfiguration servers) {
-        return new Fleet(() -> {
-            SnowflakeGenerator.Builder builder =
-                    SnowflakeGenerator.builder().strategy(newStore(servers)).maxWorkerId(31);
-            return firstStart ? builder.reclaimWhenEmpty(false) : builder;
-        });
+        return new Fleet(() -> instance(servers));
+    }
+
+    private SnowflakeGenerator.Builder instance(RedisConfiguration servers) {
+        SnowflakeGenerator.Builder builder =
+                SnowflakeGenerator.builder().strategy(newStore(servers)).maxWorkerId(31);
+        return firstStart ? builder.reclaimWhenEmpty(false) : builder;
     }
 
     private synchronized MarkStore newStore(RedisConfiguration servers) {
