@@ -18,9 +18,10 @@
   </scm>
 
   <modules>
+    <module>snowflake-core</module>
     <module>snowflake-spring-boot-autoconfigure</module>
-    <module>snowflake-jetcd/spacer</module>
-    <module>snowflake-jetcd</module>
+    <module>snowflake-spring-boot-starter/snowflake-jetcd/spacer</module>
+    <module>snowflake-spring-boot-starter/snowflake-jetcd</module>
     <module>snowflake-spring-boot-starter</module>
     <module>samples/quickstart</module>
     <module>samples/orders</module>
@@ -46,6 +47,7 @@
     <curator.version>5.9.0</curator.version>
     <springdoc2.version>2.9.1</springdoc2.version>
     <springdoc3.version>3.2.0</springdoc3.version>
+    <testkit>${maven.multiModuleProjectDirectory}/snowflake-core/src/testkit</testkit>
     <quick>false</quick>
     <!-- Only the library, the starter and its jetcd modules are published; their POMs are flattened, and do not need this one. -->
     <maven.install.skip>true</maven.install.skip>
@@ -92,6 +94,31 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>versions-maven-plugin</artifactId>
           <version>2.18.0</version>
+        </plugin>
+        <!-- Compiles the test kit, which is the helpers and test servers, into each module that names this plugin. -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>build-helper-maven-plugin</artifactId>
+          <version>3.6.2</version>
+          <configuration>
+            <sources>
+              <source>${testkit}/java</source>
+            </sources>
+            <resources>
+              <resource>
+                <directory>${testkit}/resources</directory>
+              </resource>
+            </resources>
+          </configuration>
+          <executions>
+            <execution>
+              <id>testkit</id>
+              <goals>
+                <goal>add-test-source</goal>
+                <goal>add-test-resource</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <!-- These three run in the published modules, which name them. -->
         <plugin>

@@ -11,7 +11,7 @@
 
   <artifactId>snowflake-spring-boot-autoconfigure</artifactId>
   <name>Snowflake IDs: auto-configuration</name>
-  <description>A generator of 64-bit, time-ordered IDs that do not repeat, and its Spring Boot wiring.</description>
+  <description>The Spring Boot wiring of Snowflake IDs, and their adapters for persistence and JSON.</description>
 
   <properties>
     <maven.install.skip>false</maven.install.skip>
@@ -38,9 +38,9 @@
       <artifactId>spring-boot-autoconfigure</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.jspecify</groupId>
-      <artifactId>jspecify</artifactId>
-      <version>${jspecify.version}</version>
+      <groupId>io.github.snowflakeid</groupId>
+      <artifactId>snowflake-core</artifactId>
+      <version>${project.version}</version>
     </dependency>
 
     <!-- Every integration is optional. -->
@@ -269,21 +269,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.hsqldb</groupId>
-      <artifactId>hsqldb</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.derby</groupId>
-      <artifactId>derby</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.xerial</groupId>
-      <artifactId>sqlite-jdbc</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.flywaydb</groupId>
       <artifactId>flyway-core</artifactId>
       <scope>test</scope>
@@ -370,6 +355,10 @@
   <build>
     <plugins>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <compilerArgs combine.children="append">
@@ -405,7 +394,7 @@
         <configuration>
           <archive>
             <manifestEntries>
-              <Automatic-Module-Name>io.github.snowflakeid</Automatic-Module-Name>
+              <Automatic-Module-Name>io.github.snowflakeid.spring</Automatic-Module-Name>
             </manifestEntries>
           </archive>
         </configuration>

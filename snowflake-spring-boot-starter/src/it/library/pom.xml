@@ -145,6 +145,9 @@
       <testResource>
         <directory>${library.tests}/resources</directory>
       </testResource>
+      <testResource>
+        <directory>${core.sources}/testkit/resources</directory>
+      </testResource>
     </testResources>
     <plugins>
       <plugin>

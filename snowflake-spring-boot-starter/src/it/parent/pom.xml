@@ -18,6 +18,7 @@
 
   <properties>
     <library.tests>@project.basedir@/../snowflake-spring-boot-autoconfigure/src/test</library.tests>
+    <core.sources>@project.basedir@/../snowflake-core/src</core.sources>
     <argLine>@matrix.jvm@</argLine>
     <spring-boot.aot.jvmArguments>@matrix.jvm@</spring-boot.aot.jvmArguments>
   </properties>
@@ -49,6 +50,8 @@
               <sources>
                 <source>src/test/boot${boot.generation}</source>
                 <source>${library.tests}/java</source>
+                <source>${core.sources}/testkit/java</source>
+                <source>${core.sources}/test/java</source>
               </sources>
             </configuration>
           </execution>

@@ -74,6 +74,9 @@
       <testResource>
         <directory>${library.tests}/resources</directory>
       </testResource>
+      <testResource>
+        <directory>${core.sources}/testkit/resources</directory>
+      </testResource>
     </testResources>
     <plugins>
       <plugin>

@@ -7,7 +7,7 @@
     <groupId>io.github.snowflakeid</groupId>
     <artifactId>snowflake-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../..</relativePath>
+    <relativePath>../../..</relativePath>
   </parent>
 
   <artifactId>snowflake-jetcd-spacer</artifactId>

@@ -7,6 +7,7 @@
     <groupId>io.github.snowflakeid</groupId>
     <artifactId>snowflake-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../..</relativePath>
   </parent>
 
   <!-- jetcd asks for Vert.x 5 but also runs on Vert.x 4, whereas fabric8's Kubernetes client needs exactly its own.
@@ -66,8 +67,11 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
-        <version>3.6.2</version>
         <executions>
+          <execution>
+            <id>testkit</id>
+            <phase>none</phase>
+          </execution>
           <execution>
             <goals>
               <goal>attach-artifact</goal>

@@ -1,29 +1,20 @@
 package io.github.snowflakeid;
 
-import static io.github.snowflakeid.testing.Contexts.assertFailure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.Texts;
 import java.math.BigInteger;
 import java.nio.CharBuffer;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
-import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 class PublicIdsTest {
 
@@ -98,43 +89,6 @@ class PublicIdsTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> ids.encode(prefix, 1))
                 .withMessageContaining("1 to 16");
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "AAAAAAAAAAAAAAAAAAAAAA==, too regular",
-        "c2VjcmV0, 6 bytes",
-        "000102030405060708090a0b0c0d0e0f, 24 bytes",
-        "my secret!, not Base64",
-        "${NO_SUCH_KEY}, unresolved placeholder"
-    })
-    void aBadKeyStopsStartUpAndIsNotShown(String key, String problem, @TempDir Path directory) {
-        Contexts.runner(directory)
-                .withInitializer(context ->
-                        context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
-                .withPropertyValues("snowflake.public-id.keys=" + KEY + ", " + key)
-                .run(context -> assertFailure(context)
-                        .contains("snowflake.public-id.keys[1]", problem, "openssl rand -base64 32")
-                        .doesNotContain(key, KEY));
-    }
-
-    @Test
-    void theBeanTakesItsKeysFromTheDocumentedVariableAndFailsClosedWithNone(@TempDir Path directory) {
-        Map<String, Object> variables = Map.of("SNOWFLAKE_PUBLICID_KEYS", KEY + "\n");
-        Contexts.runner(directory)
-                .withInitializer(context -> context.getEnvironment()
-                        .getPropertySources()
-                        .addFirst(new SystemEnvironmentPropertySource("test-systemEnvironment", variables)))
-                .run(context -> {
-                    assertThat(context.getBean(PublicIds.class).encode("ord", 7))
-                            .isEqualTo(ids.encode("ord", 7));
-                    assertThat(context.getBeansOfType(Object.class).toString()).doesNotContain(KEY);
-                });
-        Contexts.runner(directory)
-                .run(context -> assertThatThrownBy(
-                                () -> context.getBean(PublicIds.class).encode("ord", 7))
-                        .isInstanceOf(IllegalStateException.class)
-                        .hasMessageContaining("snowflake.public-id.keys"));
     }
 
     private void assertRefused(String text) {
