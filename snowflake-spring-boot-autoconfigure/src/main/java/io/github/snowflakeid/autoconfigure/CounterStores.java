@@ -1,7 +1,7 @@
 package io.github.snowflakeid.autoconfigure;
 
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.autoconfigure.internal.Stores;
+import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.internal.SettingException;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 

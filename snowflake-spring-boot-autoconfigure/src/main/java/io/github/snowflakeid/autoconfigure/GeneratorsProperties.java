@@ -1,7 +1,7 @@
 package io.github.snowflakeid.autoconfigure;
 
-import io.github.snowflakeid.autoconfigure.internal.OwnProperties;
-import io.github.snowflakeid.autoconfigure.internal.SharedPrefix;
+import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
+import io.github.snowflakeid.autoconfigure.internal.settings.SharedPrefix;
 import io.github.snowflakeid.internal.Defaults;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;

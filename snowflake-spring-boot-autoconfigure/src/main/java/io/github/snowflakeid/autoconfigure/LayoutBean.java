@@ -2,7 +2,7 @@ package io.github.snowflakeid.autoconfigure;
 
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.SnowflakeGenerator;
-import io.github.snowflakeid.autoconfigure.internal.Generators;
+import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import java.util.Optional;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.BeanCreationException;

@@ -1,7 +1,7 @@
 package io.github.snowflakeid.autoconfigure;
 
-import io.github.snowflakeid.autoconfigure.internal.Counters;
-import io.github.snowflakeid.autoconfigure.internal.NamedBeans;
+import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
+import io.github.snowflakeid.autoconfigure.internal.beans.NamedBeans;
 import io.github.snowflakeid.counter.IdCounter;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;

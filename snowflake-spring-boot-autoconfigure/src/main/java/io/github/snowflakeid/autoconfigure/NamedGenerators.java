@@ -2,8 +2,8 @@ package io.github.snowflakeid.autoconfigure;
 
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.SnowflakeGenerator;
-import io.github.snowflakeid.autoconfigure.internal.Generators;
-import io.github.snowflakeid.autoconfigure.internal.NamedBeans;
+import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
+import io.github.snowflakeid.autoconfigure.internal.beans.NamedBeans;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;

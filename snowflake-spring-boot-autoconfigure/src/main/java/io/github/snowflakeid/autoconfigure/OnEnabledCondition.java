@@ -1,6 +1,6 @@
 package io.github.snowflakeid.autoconfigure;
 
-import io.github.snowflakeid.autoconfigure.internal.TypedValues;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;

@@ -2,7 +2,7 @@ package io.github.snowflakeid.autoconfigure;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
-import io.github.snowflakeid.autoconfigure.internal.Stores;
+import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.counter.IdCounters;
 import io.github.snowflakeid.internal.Messages;
 import java.util.List;

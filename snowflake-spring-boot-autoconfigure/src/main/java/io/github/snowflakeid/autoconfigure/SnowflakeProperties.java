@@ -2,9 +2,9 @@ package io.github.snowflakeid.autoconfigure;
 
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.SnowflakeGenerator;
-import io.github.snowflakeid.autoconfigure.internal.OwnProperties;
-import io.github.snowflakeid.autoconfigure.internal.Setting;
-import io.github.snowflakeid.autoconfigure.internal.SharedPrefix;
+import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
+import io.github.snowflakeid.autoconfigure.internal.settings.Setting;
+import io.github.snowflakeid.autoconfigure.internal.settings.SharedPrefix;
 import io.github.snowflakeid.internal.Defaults;
 import io.github.snowflakeid.internal.Layouts;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package io.github.snowflakeid.autoconfigure;
 
-import io.github.snowflakeid.autoconfigure.internal.OwnProperties;
-import io.github.snowflakeid.autoconfigure.internal.Setting;
-import io.github.snowflakeid.autoconfigure.internal.SharedPrefix;
+import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
+import io.github.snowflakeid.autoconfigure.internal.settings.Setting;
+import io.github.snowflakeid.autoconfigure.internal.settings.SharedPrefix;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.context.annotation.Lazy;

@@ -1,8 +1,8 @@
 package io.github.snowflakeid.autoconfigure;
 
 import io.github.snowflakeid.WorkerIdStrategy;
-import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
-import io.github.snowflakeid.autoconfigure.internal.Stores;
+import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
+import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.internal.Hostname;
 import io.github.snowflakeid.internal.SettingException;
 import java.util.Locale;

@@ -4,9 +4,9 @@ import static io.github.snowflakeid.testing.Contexts.assertFailure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.autoconfigure.internal.OwnProperties;
-import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
-import io.github.snowflakeid.autoconfigure.internal.Stores;
+import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
+import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
+import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.MapStore;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package io.github.snowflakeid.autoconfigure.actuate;
 import io.github.snowflakeid.GeneratorStatus;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
-import io.github.snowflakeid.autoconfigure.internal.Counters;
+import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.counter.IdCounters;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;

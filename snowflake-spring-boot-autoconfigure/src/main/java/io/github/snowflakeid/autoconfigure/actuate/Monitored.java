@@ -3,7 +3,7 @@ package io.github.snowflakeid.autoconfigure.actuate;
 import io.github.snowflakeid.GeneratorStatus;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.SnowflakeGenerator;
-import io.github.snowflakeid.autoconfigure.internal.Generators;
+import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,6 +1,6 @@
 package io.github.snowflakeid.autoconfigure.actuate;
 
-import io.github.snowflakeid.autoconfigure.internal.Counters;
+import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.counter.CounterStatus;
 import io.github.snowflakeid.counter.IdCounters;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package io.github.snowflakeid.autoconfigure.actuate;
 
-import io.github.snowflakeid.autoconfigure.internal.KnownKey;
+import io.github.snowflakeid.autoconfigure.internal.settings.KnownKey;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;

@@ -5,7 +5,7 @@ import io.github.snowflakeid.IdFormat;
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.IdParts;
 import io.github.snowflakeid.SnowflakeGenerator;
-import io.github.snowflakeid.autoconfigure.internal.Generators;
+import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

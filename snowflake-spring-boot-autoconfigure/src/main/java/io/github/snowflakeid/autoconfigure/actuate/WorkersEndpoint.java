@@ -3,7 +3,7 @@ package io.github.snowflakeid.autoconfigure.actuate;
 import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.WorkerStatus;
-import io.github.snowflakeid.autoconfigure.internal.Generators;
+import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

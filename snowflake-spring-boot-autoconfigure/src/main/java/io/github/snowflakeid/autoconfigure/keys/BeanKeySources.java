@@ -1,8 +1,8 @@
 package io.github.snowflakeid.autoconfigure.keys;
 
 import io.github.snowflakeid.IdGenerator;
-import io.github.snowflakeid.autoconfigure.internal.Counters;
-import io.github.snowflakeid.autoconfigure.internal.Generators;
+import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
+import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.internal.Counter;
 import io.github.snowflakeid.internal.Messages;

@@ -2,8 +2,8 @@ package io.github.snowflakeid.autoconfigure.keys;
 
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.SnowflakeGenerator;
-import io.github.snowflakeid.autoconfigure.internal.Counters;
-import io.github.snowflakeid.autoconfigure.internal.Generators;
+import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
+import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.persistence.internal.ColumnType;
 import io.github.snowflakeid.persistence.internal.IdColumn;

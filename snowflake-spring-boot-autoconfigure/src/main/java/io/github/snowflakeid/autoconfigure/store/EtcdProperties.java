@@ -1,7 +1,7 @@
 package io.github.snowflakeid.autoconfigure.store;
 
-import io.github.snowflakeid.autoconfigure.internal.OwnProperties;
-import io.github.snowflakeid.autoconfigure.internal.Setting;
+import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
+import io.github.snowflakeid.autoconfigure.internal.settings.Setting;
 import io.github.snowflakeid.worker.etcd.internal.EtcdDefaults;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;

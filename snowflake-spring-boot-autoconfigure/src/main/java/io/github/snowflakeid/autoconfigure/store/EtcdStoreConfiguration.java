@@ -2,8 +2,8 @@ package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.EtcdConnectionDetails;
-import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
-import io.github.snowflakeid.autoconfigure.internal.TypedValues;
+import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.worker.etcd.EtcdStoreBuilder;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.SnowflakeDataSource;
-import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
-import io.github.snowflakeid.autoconfigure.internal.Stores;
+import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
+import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
 import java.util.function.Supplier;
 import javax.sql.DataSource;

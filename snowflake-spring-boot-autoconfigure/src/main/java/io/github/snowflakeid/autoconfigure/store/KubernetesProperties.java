@@ -1,7 +1,7 @@
 package io.github.snowflakeid.autoconfigure.store;
 
-import io.github.snowflakeid.autoconfigure.internal.OwnProperties;
-import io.github.snowflakeid.autoconfigure.internal.Setting;
+import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
+import io.github.snowflakeid.autoconfigure.internal.settings.Setting;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.context.annotation.Lazy;

@@ -1,8 +1,8 @@
 package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
-import io.github.snowflakeid.autoconfigure.internal.TypedValues;
+import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.worker.kubernetes.KubernetesStoreBuilder;
 import io.github.snowflakeid.worker.kubernetes.internal.Access;
 import io.github.snowflakeid.worker.kubernetes.internal.Pod;

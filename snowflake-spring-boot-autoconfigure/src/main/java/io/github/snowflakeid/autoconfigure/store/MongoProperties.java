@@ -1,6 +1,6 @@
 package io.github.snowflakeid.autoconfigure.store;
 
-import io.github.snowflakeid.autoconfigure.internal.OwnProperties;
+import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.context.annotation.Lazy;

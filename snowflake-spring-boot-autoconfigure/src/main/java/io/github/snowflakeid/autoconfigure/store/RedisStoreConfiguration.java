@@ -1,8 +1,8 @@
 package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
-import io.github.snowflakeid.autoconfigure.internal.Stores;
+import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
+import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.worker.redis.RedisMarkStore;
 import io.lettuce.core.resource.ClientResources;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.autoconfigure.internal.StoreFactory;
-import io.github.snowflakeid.autoconfigure.internal.Stores;
-import io.github.snowflakeid.autoconfigure.internal.TypedValues;
+import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
+import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.worker.zookeeper.ZooKeeperMarkStore;
 import org.apache.curator.framework.CuratorFramework;
 import org.jspecify.annotations.Nullable;

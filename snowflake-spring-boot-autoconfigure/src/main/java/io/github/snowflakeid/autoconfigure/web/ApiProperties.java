@@ -1,8 +1,8 @@
 package io.github.snowflakeid.autoconfigure.web;
 
-import io.github.snowflakeid.autoconfigure.internal.OwnProperties;
-import io.github.snowflakeid.autoconfigure.internal.Setting;
-import io.github.snowflakeid.autoconfigure.internal.SharedPrefix;
+import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
+import io.github.snowflakeid.autoconfigure.internal.settings.Setting;
+import io.github.snowflakeid.autoconfigure.internal.settings.SharedPrefix;
 import java.util.List;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;

@@ -1,4 +1,4 @@
-package io.github.snowflakeid.autoconfigure.internal;
+package io.github.snowflakeid.autoconfigure.internal.settings;
 
 import io.github.snowflakeid.internal.SettingException;
 import java.io.BufferedReader;

@@ -1,4 +1,4 @@
-package io.github.snowflakeid.autoconfigure.internal;
+package io.github.snowflakeid.autoconfigure.internal.beans;
 
 import io.github.snowflakeid.IdGenerator;
 import java.util.Map;

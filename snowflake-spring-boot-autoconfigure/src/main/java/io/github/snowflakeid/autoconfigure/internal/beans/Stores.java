@@ -1,6 +1,7 @@
-package io.github.snowflakeid.autoconfigure.internal;
+package io.github.snowflakeid.autoconfigure.internal.beans;
 
 import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

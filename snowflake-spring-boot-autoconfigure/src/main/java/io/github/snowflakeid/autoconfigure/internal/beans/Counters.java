@@ -1,4 +1,4 @@
-package io.github.snowflakeid.autoconfigure.internal;
+package io.github.snowflakeid.autoconfigure.internal.beans;
 
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.internal.Messages;

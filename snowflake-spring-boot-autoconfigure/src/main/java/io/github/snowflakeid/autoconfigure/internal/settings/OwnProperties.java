@@ -1,4 +1,4 @@
-package io.github.snowflakeid.autoconfigure.internal;
+package io.github.snowflakeid.autoconfigure.internal.settings;
 
 /**
  * Marks a {@code @ConfigurationProperties} record as the starter's own. {@link TypedValues} then applies to it, and its

@@ -1,4 +1,4 @@
-package io.github.snowflakeid.autoconfigure.internal;
+package io.github.snowflakeid.autoconfigure.internal.settings;
 
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;

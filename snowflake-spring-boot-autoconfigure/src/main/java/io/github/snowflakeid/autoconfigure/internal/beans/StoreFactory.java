@@ -1,4 +1,4 @@
-package io.github.snowflakeid.autoconfigure.internal;
+package io.github.snowflakeid.autoconfigure.internal.beans;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.internal.SettingException;

@@ -1,4 +1,0 @@
-@NullMarked
-package io.github.snowflakeid.autoconfigure.internal;
-
-import org.jspecify.annotations.NullMarked;
