@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Locale;
 
 /** A setting that cannot work. The message names the property, its value and the fix. */
-public final class SettingException extends IllegalArgumentException {
+public class SettingException extends IllegalArgumentException {
 
     private static final long serialVersionUID = 1L;
 

@@ -2,6 +2,7 @@ package io.github.snowflakeid.worker.jdbc;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.internal.MissingTableException;
 import io.github.snowflakeid.internal.SettingException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -138,8 +139,7 @@ public final class JdbcMarkStore implements MarkStore {
         if (SqlStates.isReadOnly(whyMissing) || SqlStates.isUserLimit(whyMissing)) {
             return explain(whyMissing);
         }
-        return new SettingException(
-                        "jdbc.table-name",
+        return new MissingTableException(
                         table,
                         "there is no such table (" + Messages.causes(whyMissing) + ").",
                         "Run this statement, or set snowflake.jdbc.initialize-schema=always with a user who may: "

@@ -1,6 +1,7 @@
 package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.internal.MissingTableException;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
 import javax.sql.DataSource;
@@ -16,9 +17,9 @@ enum TableState {
         try {
             new JdbcMarkStore(dataSource, tableName, false).read("default", "layout");
             return PRESENT;
-        } catch (SettingException e) {
-            return e.problem().contains("there is no such table") ? MISSING : UNKNOWN;
-        } catch (WorkerUnavailableException e) {
+        } catch (MissingTableException e) {
+            return MISSING;
+        } catch (SettingException | WorkerUnavailableException e) {
             return UNKNOWN;
         }
     }
