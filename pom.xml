@@ -138,6 +138,7 @@
           <configuration>
             <skip>${quick}</skip>
             <excludePackageNames>*.internal:*.internal.*:*.actuate:*.autoconfigure.store:*.autoconfigure.keys:*.autoconfigure.web</excludePackageNames>
+            <doclint>all,-missing</doclint>
             <failOnWarnings>true</failOnWarnings>
             <notimestamp>true</notimestamp>
             <quiet>true</quiet>

@@ -54,7 +54,7 @@ public final class TypedValues extends AbstractBindHandler {
     }
 
     /** The refusal of a value that is not one of a key's named values. */
-    static SettingException unknown(String key, String typed, Stream<String> names) {
+    public static SettingException unknown(String key, String typed, Stream<String> names) {
         return new SettingException(
                 key, typed, "unknown.", names.collect(Collectors.joining(", ", "Use one of ", ".")));
     }
