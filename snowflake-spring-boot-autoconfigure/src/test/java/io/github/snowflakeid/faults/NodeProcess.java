@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.Proxy;
-import java.io.File;
+import io.github.snowflakeid.testing.Release;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.OS;
 
@@ -93,11 +92,8 @@ final class NodeProcess {
                 .isTrue();
     }
 
-    /** Replaces the library, so that a class which the given one lacks cannot be loaded from today's. */
     private static String classPathWith(Path library) {
-        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                .map(entry -> Path.of(entry).equals(Node.library()) ? library.toString() : entry)
-                .collect(Collectors.joining(File.pathSeparator));
+        return library.equals(Node.library()) ? System.getProperty("java.class.path") : Release.classPathWith(library);
     }
 
     private static Path faketime() {

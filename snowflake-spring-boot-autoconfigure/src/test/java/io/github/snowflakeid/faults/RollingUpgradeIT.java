@@ -11,24 +11,31 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * The released jar and today's share a store. Each successor's clock is behind its predecessor's, so its IDs come out
+ * A released jar and today's share a store. Each successor's clock is behind its predecessor's, so its IDs come out
  * higher only if it has read the mark that the other version wrote.
  */
 @Timeout(value = 20, unit = TimeUnit.MINUTES)
 class RollingUpgradeIT {
 
-    private final Path released = Release.jar();
     private final Path current = Node.library();
 
-    @Test
-    void bothVersionsShareAMarkFile(@TempDir Path marks) throws Exception {
+    /** The latest release, and in the soak every one. */
+    static List<Release> releases() {
+        return Rig.SOAK ? List.of(Release.values()) : List.of(Release.latest());
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void bothVersionsShareAMarkFile(Release release, @TempDir Path marks) throws Exception {
+        Path released = release.jar();
         try (Rig rig = rig(2, "-Dmarks=" + marks)) {
-            List<NodeProcess> both = serveSideBySide(rig);
+            List<NodeProcess> both = serveSideBySide(rig, released);
             both.get(1).stop();
             Rig.awaitIds(both.get(0));
             both.get(0).stop();
@@ -39,29 +46,32 @@ class RollingUpgradeIT {
             NodeProcess rolledBack = start(rig, released, -8);
             Rig.awaitIds(rolledBack);
 
-            rig.finish("rolling upgrade, mark file").assertClean(50_000);
+            rig.finish("rolling upgrade from " + release + ", mark file").assertClean(50_000);
             assertEachStartsAboveTheLast(List.of(both.get(0), upgraded, rolledBack));
         }
     }
 
-    @Test
-    void bothVersionsShareAnEtcdPool() throws Exception {
+    @ParameterizedTest
+    @MethodSource("releases")
+    void bothVersionsShareAnEtcdPool(Release release) throws Exception {
         try (Etcd etcd = Etcd.cluster(1)) {
-            assertBothVersionsShare("etcd", "-Detcd=" + etcd.endpoints());
+            assertBothVersionsShare(release, "etcd", "-Detcd=" + etcd.endpoints());
         }
     }
 
-    @Test
-    void bothVersionsShareATable() throws Exception {
+    @ParameterizedTest
+    @MethodSource("releases")
+    void bothVersionsShareATable(Release release) throws Exception {
         try (Database postgres = Database.postgres()) {
-            assertBothVersionsShare("PostgreSQL", "-Djdbc=" + postgres.url());
+            assertBothVersionsShare(release, "PostgreSQL", "-Djdbc=" + postgres.url());
         }
     }
 
-    private void assertBothVersionsShare(String store, String storeOption) throws Exception {
+    private void assertBothVersionsShare(Release release, String store, String storeOption) throws Exception {
+        Path released = release.jar();
         try (Rig rig = rig(2, storeOption)) {
-            serveSideBySide(rig);
-            rig.finish("both versions at once, " + store).assertClean(50_000);
+            serveSideBySide(rig, released);
+            rig.finish("beside " + release + ", " + store).assertClean(50_000);
         }
         try (Rig rig = rig(1, storeOption)) {
             // With one worker ID, each version takes over from the other after a clean stop, and then after a crash.
@@ -80,12 +90,12 @@ class RollingUpgradeIT {
                 successor.stepClock(0);
                 line.add(successor);
             }
-            rig.finish("rolling upgrade, " + store).assertClean(200_000);
+            rig.finish("rolling upgrade from " + release + ", " + store).assertClean(200_000);
             assertEachStartsAboveTheLast(line);
         }
     }
 
-    private List<NodeProcess> serveSideBySide(Rig rig) throws IOException {
+    private List<NodeProcess> serveSideBySide(Rig rig, Path released) throws IOException {
         NodeProcess old = start(rig, released, 0);
         Rig.awaitIds(old);
         NodeProcess upgraded = start(rig, current, 0);
