@@ -1,7 +1,7 @@
 package io.github.snowflakeid.worker.etcd;
 
-import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.internal.Causes;
+import io.github.snowflakeid.internal.Diagnosis;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import java.security.cert.CertificateException;
@@ -17,21 +17,46 @@ final class EtcdFailures {
     private EtcdFailures() {}
 
     static RuntimeException explain(Throwable failure, EtcdEndpoints endpoints) {
-        String causes = Messages.causes(failure);
-        String where = "etcd at " + endpoints + " (snowflake.etcd.endpoints)";
         Throwable clash = clashIn(failure);
         if (clash != null) {
             return clash(clash).because(failure);
         }
-        String fix = fixFor(failure, causes.toLowerCase(Locale.ROOT));
-        if (fix != null) {
-            return new SettingException("Cannot use " + where + ": " + causes + ".", fix).because(failure);
-        }
-        return new WorkerUnavailableException(
-                "Cannot reach " + where + ": " + causes + ".",
-                "Check that etcd is running there, has a quorum, and speaks "
-                        + (endpoints.tls() ? "TLS." : "plaintext (or else use https://)."),
-                failure);
+        String causes = Messages.causes(failure);
+        String what = "etcd at " + endpoints + " (snowflake.etcd.endpoints): " + causes + ".";
+        // etcd reports these under several status codes, so its words are what tells them apart.
+        String words = causes.toLowerCase(Locale.ROOT);
+        boolean tls = Causes.include(failure, SSLException.class);
+        return new Diagnosis("Cannot use " + what, failure)
+                .permanentIf(
+                        words.contains("authentication failed") || words.contains("user name is empty"),
+                        "Check snowflake.etcd.username and snowflake.etcd.password.")
+                .permanentIf(
+                        words.contains("authentication is not enabled"),
+                        "Remove snowflake.etcd.username and snowflake.etcd.password, or enable authentication in etcd.")
+                .permanentIf(
+                        words.contains("etcdserver: permission denied"),
+                        "Give snowflake.etcd.username a role with readwrite on snowflake.etcd.prefix.")
+                .permanentIf(
+                        words.contains("database space exceeded"),
+                        "etcd is out of space: compact and defragment it, or raise its --quota-backend-bytes, and then"
+                                + " run `etcdctl alarm disarm`.")
+                .permanentIf(
+                        Causes.include(failure, CertificateException.class),
+                        "Set snowflake.etcd.ssl.bundle to a bundle that trusts etcd's certificate, and use a host name"
+                                + " that the certificate lists.")
+                .permanentIf(
+                        tls && (words.contains("certificate") || words.contains("unknown_ca")),
+                        "Set snowflake.etcd.ssl.bundle to a bundle with a client certificate that etcd trusts.")
+                .permanentIf(
+                        tls && (words.contains("protocol") || words.contains("handshake_failure")),
+                        "Allow a protocol and a cipher that etcd has, in the options of snowflake.etcd.ssl.bundle.")
+                .permanentIf(
+                        words.contains("not an ssl/tls record"),
+                        "This etcd speaks plaintext: use http:// and no snowflake.etcd.ssl.bundle, or give it TLS.")
+                .otherwise(
+                        "Cannot reach " + what,
+                        "Check that etcd is running there, has a quorum, and speaks "
+                                + (endpoints.tls() ? "TLS." : "plaintext (or else use https://)."));
     }
 
     /** Runs code of jetcd, and explains a failure that comes from mismatched jars. Any other failure passes through. */
@@ -57,38 +82,6 @@ final class EtcdFailures {
 
     static boolean isLeaseGone(Throwable failure) {
         return Messages.causes(failure).contains("requested lease not found");
-    }
-
-    /** etcd reports these under several status codes, so its words are what tells them apart. */
-    private static @Nullable String fixFor(Throwable failure, String causes) {
-        if (causes.contains("authentication failed") || causes.contains("user name is empty")) {
-            return "Check snowflake.etcd.username and snowflake.etcd.password.";
-        }
-        if (causes.contains("authentication is not enabled")) {
-            return "Remove snowflake.etcd.username and snowflake.etcd.password, or enable authentication in etcd.";
-        }
-        if (causes.contains("etcdserver: permission denied")) {
-            return "Give snowflake.etcd.username a role with readwrite on snowflake.etcd.prefix.";
-        }
-        if (causes.contains("database space exceeded")) {
-            return "etcd is out of space: compact and defragment it, or raise its --quota-backend-bytes, and then run"
-                    + " `etcdctl alarm disarm`.";
-        }
-        if (Causes.include(failure, CertificateException.class)) {
-            return "Set snowflake.etcd.ssl.bundle to a bundle that trusts etcd's certificate, and use a host name that"
-                    + " the certificate lists.";
-        }
-        if (Causes.include(failure, SSLException.class)
-                && (causes.contains("certificate") || causes.contains("unknown_ca"))) {
-            return "Set snowflake.etcd.ssl.bundle to a bundle with a client certificate that etcd trusts.";
-        }
-        if (Causes.include(failure, SSLException.class) && causes.matches("(?s).*(protocol|handshake_failure).*")) {
-            return "Allow a protocol and a cipher that etcd has, in the options of snowflake.etcd.ssl.bundle.";
-        }
-        if (causes.contains("not an ssl/tls record")) {
-            return "This etcd speaks plaintext: use http:// and no snowflake.etcd.ssl.bundle, or give it TLS.";
-        }
-        return null;
     }
 
     private static @Nullable Throwable clashIn(Throwable failure) {

@@ -42,21 +42,12 @@ public final class EtcdStoreBuilder {
     private List<String> protocols = List.of();
     private List<String> ciphers = List.of();
 
-    /**
-     * Starts a builder.
-     *
-     * @param endpoints the members, each as {@code host}, {@code host:port} or a URL; {@code https://} means TLS
-     */
+    /** Takes the members, each as {@code host}, {@code host:port} or a URL, where {@code https://} means TLS. */
     public EtcdStoreBuilder(List<String> endpoints) {
         this.endpoints = List.copyOf(endpoints);
     }
 
-    /**
-     * Sets the start of every key.
-     *
-     * @param prefix {@code /snowflake} by default; trailing slashes are dropped
-     * @return this builder
-     */
+    /** Sets the start of every key, {@code /snowflake} by default. Trailing slashes are dropped. */
     public EtcdStoreBuilder prefix(String prefix) {
         int end = prefix.length();
         while (end > 0 && prefix.charAt(end - 1) == '/') {
@@ -67,46 +58,28 @@ public final class EtcdStoreBuilder {
     }
 
     /**
-     * Sets how long an owner outlives its last KeepAlive, which is sent every third of it.
-     *
-     * @param leaseTtl 10 s by default; rounded down to seconds
-     * @return this builder
+     * Sets how long an owner outlives its last KeepAlive, which is sent every third of that time. It is 10 s by
+     * default, and is rounded down to seconds.
      */
     public EtcdStoreBuilder leaseTtl(Duration leaseTtl) {
         this.leaseTtl = SettingException.inRange("etcd.lease-ttl", leaseTtl, Duration.ofSeconds(1), Duration.ofDays(1));
         return this;
     }
 
-    /**
-     * Sets the deadline of each request.
-     *
-     * @param requestTimeout 2 s by default
-     * @return this builder
-     */
+    /** Sets the deadline of each request, 2 s by default. */
     public EtcdStoreBuilder requestTimeout(Duration requestTimeout) {
         this.requestTimeout = SettingException.inRange(
                 "etcd.request-timeout", requestTimeout, Duration.ofMillis(10), Duration.ofMinutes(10));
         return this;
     }
 
-    /**
-     * Sets the name that operators see in the owner key, beside the host and the process ID.
-     *
-     * @param applicationName empty by default
-     * @return this builder
-     */
+    /** Sets the name, empty by default, that the owner key shows beside the host and the process ID. */
     public EtcdStoreBuilder applicationName(String applicationName) {
         this.applicationName = Objects.requireNonNull(applicationName, "applicationName");
         return this;
     }
 
-    /**
-     * Logs in as an etcd user.
-     *
-     * @param username a user who may read and write under the prefix
-     * @param password that user's password
-     * @return this builder
-     */
+    /** Logs in as an etcd user, who must be allowed to read and write under the prefix. */
     public EtcdStoreBuilder credentials(String username, String password) {
         if (username.isEmpty() || password.isEmpty()) {
             throw new SettingException(
@@ -118,11 +91,8 @@ public final class EtcdStoreBuilder {
     }
 
     /**
-     * Uses TLS for every endpoint.
-     *
-     * @param keys the client's certificate for mutual TLS, or null
-     * @param trust the authorities to trust, or null for the JVM's
-     * @return this builder
+     * Uses TLS for every endpoint. {@code keys} is the client's certificate for mutual TLS, or null. {@code trust}
+     * holds the authorities to trust, or is null for the JVM's.
      */
     public EtcdStoreBuilder tls(@Nullable KeyManagerFactory keys, @Nullable TrustManagerFactory trust) {
         this.tls = true;
@@ -131,13 +101,7 @@ public final class EtcdStoreBuilder {
         return this;
     }
 
-    /**
-     * Limits what TLS may negotiate.
-     *
-     * @param protocols such as {@code TLSv1.3}; none for the defaults
-     * @param ciphers the cipher suites; none for the defaults
-     * @return this builder
-     */
+    /** Limits TLS to these protocols, such as {@code TLSv1.3}, and ciphers. An empty list keeps the defaults. */
     public EtcdStoreBuilder tlsOptions(List<String> protocols, List<String> ciphers) {
         this.protocols = List.copyOf(protocols);
         this.ciphers = List.copyOf(ciphers);
@@ -145,9 +109,8 @@ public final class EtcdStoreBuilder {
     }
 
     /**
-     * Builds the store. It connects when a generator first uses it.
+     * Builds the store. It connects when a generator first uses it. Close it after its generators.
      *
-     * @return a store to close after its generators
      * @throws IllegalArgumentException if an endpoint is malformed
      */
     public MarkStore build() {

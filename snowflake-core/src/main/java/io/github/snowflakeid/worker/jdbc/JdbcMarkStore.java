@@ -114,7 +114,7 @@ public final class JdbcMarkStore implements MarkStore {
         try {
             return work.run();
         } catch (SQLException e) {
-            if (!createTable || !SqlStates.isMissingTable(e)) {
+            if (!createTable || !JdbcFailures.isMissingTable(e)) {
                 throw explain(e, e);
             }
             SQLException notCreated = e;
@@ -133,10 +133,10 @@ public final class JdbcMarkStore implements MarkStore {
     }
 
     private RuntimeException explain(SQLException e, SQLException whyMissing) {
-        if (!SqlStates.isMissingTable(e)) {
+        if (!JdbcFailures.isMissingTable(e)) {
             return explain(e);
         }
-        if (SqlStates.isReadOnly(whyMissing) || SqlStates.isUserLimit(whyMissing)) {
+        if (JdbcFailures.isReadOnly(whyMissing) || JdbcFailures.isUserLimit(whyMissing)) {
             return explain(whyMissing);
         }
         return new MissingTableException(

@@ -72,7 +72,7 @@ final class Statements {
         try {
             return run(sql, values, statement -> acknowledgedUpdate(statement) == 1);
         } catch (SQLException e) {
-            if (SqlStates.isLostRace(e)) {
+            if (JdbcFailures.isLostRace(e)) {
                 return false;
             }
             throw e;

@@ -1,17 +1,18 @@
 package io.github.snowflakeid.worker.kubernetes;
 
-import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.internal.Causes;
+import io.github.snowflakeid.internal.Diagnosis;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
-import io.github.snowflakeid.worker.kubernetes.internal.Access;
+import io.github.snowflakeid.worker.kubernetes.LeaseApi.Reply;
+import io.github.snowflakeid.worker.kubernetes.internal.ClusterAccess;
 import java.io.IOException;
 import java.security.cert.CertificateException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Tells what waiting can cure from what it cannot, and names the fix. */
-record KubernetesFailures(Access access) {
+record KubernetesFailures(ClusterAccess access) {
 
     private static final Pattern ACCOUNT = Pattern.compile("\"system:serviceaccount:([a-z0-9-]+):([a-z0-9.-]+)\"");
 
@@ -42,52 +43,45 @@ record KubernetesFailures(Access access) {
             """;
 
     RuntimeException of(IOException failure) {
-        if (Causes.include(failure, CertificateException.class)) {
-            return new SettingException(
-                            server() + " has a certificate that is not trusted: " + Messages.causes(failure) + ".",
-                            "Set snowflake.kubernetes.ca-file to the cluster's certificate authority, and"
-                                    + " snowflake.kubernetes.api-server to a name in the certificate.")
-                    .because(failure);
-        }
-        return new WorkerUnavailableException(
-                server() + " did not answer: " + Messages.causes(failure) + ".",
-                "Check that it runs, and that no NetworkPolicy keeps this pod from it.",
-                failure);
+        String causes = Messages.causes(failure);
+        return new Diagnosis(server() + " did not answer: " + causes + ".", failure)
+                .permanentIf(
+                        Causes.include(failure, CertificateException.class),
+                        server() + " has a certificate that is not trusted: " + causes + ".",
+                        "Set snowflake.kubernetes.ca-file to the cluster's certificate authority, and"
+                                + " snowflake.kubernetes.api-server to a name in the certificate.")
+                .otherwise("Check that it runs, and that no NetworkPolicy keeps this pod from it.");
     }
 
     RuntimeException of(Reply reply) {
+        int status = reply.status();
+        if (status == 401) {
+            return new SettingException(
+                    "kubernetes.token-file",
+                    access.tokenFile(),
+                    server() + " refused its token twice (401).",
+                    "Use a current token of a service account that exists in this cluster.");
+        }
         String message = reply.body().text("message");
-        String problem = server() + " answered " + reply.status()
-                + (message.isEmpty() ? "" : " " + Messages.quote(message)) + ".";
-        return switch (reply.status()) {
-            case 401 ->
-                new SettingException(
-                        "kubernetes.token-file",
-                        access.tokenFile(),
-                        server() + " refused its token twice (401).",
-                        "Use a current token of a service account that exists in this cluster.");
-            case 403 -> new SettingException(problem, permission(message));
-            case 404 ->
-                new SettingException(
-                        problem,
-                        reply.lacks("namespaces")
-                                ? "Create that namespace, or correct snowflake.kubernetes.namespace."
-                                : "Check that snowflake.kubernetes.api-server names an API server.");
-            case 400, 422 ->
-                new SettingException(
-                        problem,
-                        "Check snowflake.kubernetes.api-server, and the cluster's admission policies for Leases.");
-            case 429 ->
-                new WorkerUnavailableException(
-                        problem, "It is throttling requests. Lower its load, or give this account a FlowSchema.", null);
-            default -> new WorkerUnavailableException(problem, "Check the health of the control plane.", null);
-        };
+        String problem =
+                server() + " answered " + status + (message.isEmpty() ? "" : " " + Messages.quote(message)) + ".";
+        return new Diagnosis(problem, null)
+                .permanentIf(
+                        status == 403 && message.contains("exceeded quota"),
+                        "Raise the namespace's ResourceQuota for Leases. Each worker ID that was ever used takes two.")
+                .permanentIf(status == 403, grantRole(message))
+                .permanentIf(
+                        reply.lacks("namespaces"), "Create that namespace, or correct snowflake.kubernetes.namespace.")
+                .permanentIf(status == 404, "Check that snowflake.kubernetes.api-server names an API server.")
+                .permanentIf(
+                        status == 400 || status == 422,
+                        "Check snowflake.kubernetes.api-server, and the cluster's admission policies for Leases.")
+                .temporaryIf(
+                        status == 429, "It is throttling requests. Lower its load, or give this account a FlowSchema.")
+                .otherwise("Check the health of the control plane.");
     }
 
-    private String permission(String message) {
-        if (message.contains("exceeded quota")) {
-            return "Raise the namespace's ResourceQuota for Leases. Each worker ID that was ever used takes two.";
-        }
+    private String grantRole(String message) {
         Matcher account = ACCOUNT.matcher(message);
         boolean named = account.find();
         return "Let " + (named ? "the" : "your") + " service account use Leases, with kubectl apply:\n\n"

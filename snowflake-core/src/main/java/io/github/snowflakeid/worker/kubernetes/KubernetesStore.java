@@ -3,7 +3,8 @@ package io.github.snowflakeid.worker.kubernetes;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.internal.SettingException;
-import io.github.snowflakeid.worker.kubernetes.internal.Access;
+import io.github.snowflakeid.worker.kubernetes.LeaseApi.Reply;
+import io.github.snowflakeid.worker.kubernetes.internal.ClusterAccess;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -23,11 +24,11 @@ final class KubernetesStore implements MarkStore {
     private static final Duration LIST_LIMIT = Duration.ofSeconds(30);
     private static final int ATTEMPTS = 3;
 
-    private final Access access;
+    private final ClusterAccess access;
     private final KubernetesFailures failures;
     private final LeaseApi api;
 
-    KubernetesStore(Access access) {
+    KubernetesStore(ClusterAccess access) {
         this.access = access;
         failures = new KubernetesFailures(access);
         api = new LeaseApi(access, failures);
@@ -35,7 +36,7 @@ final class KubernetesStore implements MarkStore {
 
     @Override
     public Map<String, String> readAll(String namespace) {
-        String query = "?limit=" + PAGE + "&labelSelector=" + encode(Entry.selector(namespace));
+        String query = "?limit=" + PAGE + "&labelSelector=" + encode(LeaseEntry.selector(namespace));
         Map<String, String> entries = new HashMap<>();
         String next = "";
         int attempt = 1;
@@ -51,11 +52,11 @@ final class KubernetesStore implements MarkStore {
             if (!page.is(200, "LeaseList")) {
                 throw failures.of(page);
             }
-            for (Document lease : page.body().children("items")) {
-                Entry entry = Entry.of(lease);
+            for (ApiObject lease : page.body().children("items")) {
+                LeaseEntry entry = LeaseEntry.of(lease);
                 if (entry.namespace().equals(namespace)
                         && entry.name().equals(lease.child("metadata").text("name"))) {
-                    entries.put(entry.key(), Entry.valueOf(lease));
+                    entries.put(entry.key(), LeaseEntry.valueOf(lease));
                 }
             }
             next = page.body().child("metadata").text("continue");
@@ -71,22 +72,22 @@ final class KubernetesStore implements MarkStore {
 
     @Override
     public @Nullable String read(String namespace, String key) {
-        Document lease = find(new Entry(namespace, key), LeaseApi.deadline());
-        return lease == null ? null : Entry.valueOf(lease);
+        ApiObject lease = find(new LeaseEntry(namespace, key), LeaseApi.deadline());
+        return lease == null ? null : LeaseEntry.valueOf(lease);
     }
 
     @Override
     public boolean compareAndSet(String namespace, String key, @Nullable String expected, String value) {
-        Entry entry = new Entry(namespace, key);
+        LeaseEntry entry = new LeaseEntry(namespace, key);
         long deadline = LeaseApi.deadline();
         if (expected == null) {
-            Reply reply = api.send("POST", "", entry.writtenInto(Entry.NEW_LEASE, value), deadline);
+            Reply reply = api.send("POST", "", entry.writtenInto(LeaseEntry.NEW_LEASE, value), deadline);
             return wasWritten(reply, 201);
         }
         // A conflict may come from a change that left the value alone, such as a new label.
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            Document lease = find(entry, deadline);
-            if (lease == null || !Entry.valueOf(lease).equals(expected)) {
+            ApiObject lease = find(entry, deadline);
+            if (lease == null || !LeaseEntry.valueOf(lease).equals(expected)) {
                 return false;
             }
             if (wasWritten(api.send("PUT", "/" + entry.name(), entry.writtenInto(lease, value), deadline), 200)) {
@@ -121,7 +122,7 @@ final class KubernetesStore implements MarkStore {
         api.close();
     }
 
-    private @Nullable Document find(Entry entry, long deadline) {
+    private @Nullable ApiObject find(LeaseEntry entry, long deadline) {
         Reply reply = api.send("GET", "/" + entry.name(), null, deadline);
         if (reply.lacks("leases")) {
             return null;
@@ -129,7 +130,7 @@ final class KubernetesStore implements MarkStore {
         if (!reply.is(200, "Lease")) {
             throw failures.of(reply);
         }
-        if (!Entry.of(reply.body()).equals(entry)) {
+        if (!LeaseEntry.of(reply.body()).equals(entry)) {
             throw new SettingException(
                     "The annotations of " + entry.name() + " among " + description() + " are not the starter's.",
                     "Restore them, or delete that Lease.");

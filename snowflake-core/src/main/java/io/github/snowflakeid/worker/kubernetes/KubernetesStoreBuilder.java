@@ -27,45 +27,28 @@ public final class KubernetesStoreBuilder {
         this.pod = pod;
     }
 
-    /**
-     * Sets the API server.
-     *
-     * @param url an https URL, or an http one on loopback
-     * @return this builder
-     */
+    /** Sets the API server: an https URL, or an http one on loopback. */
     public KubernetesStoreBuilder apiServer(String url) {
         this.apiServer = Objects.requireNonNull(url, "url");
         return this;
     }
 
     /**
-     * Sets where the Leases are kept. Only generators that share this keep their worker IDs apart.
-     *
-     * @param namespace a Kubernetes namespace, which is not the generator's namespace
-     * @return this builder
+     * Sets the Kubernetes namespace of the Leases, which is not the generator's namespace. Only generators that share
+     * it keep their worker IDs apart.
      */
     public KubernetesStoreBuilder namespace(String namespace) {
         this.namespace = Objects.requireNonNull(namespace, "namespace");
         return this;
     }
 
-    /**
-     * Sets the bearer token.
-     *
-     * @param file a file that holds it, which is read again for each request
-     * @return this builder
-     */
+    /** Sets the file with the bearer token, which is read again for each request. */
     public KubernetesStoreBuilder tokenFile(Path file) {
         this.tokenFile = Objects.requireNonNull(file, "file");
         return this;
     }
 
-    /**
-     * Sets the only authorities that may vouch for the API server.
-     *
-     * @param file their certificates, in PEM form
-     * @return this builder
-     */
+    /** Sets the PEM file with the only authorities that may vouch for the API server. */
     public KubernetesStoreBuilder caFile(Path file) {
         this.caFile = Objects.requireNonNull(file, "file");
         return this;
@@ -74,7 +57,6 @@ public final class KubernetesStoreBuilder {
     /**
      * Builds the store, without calling the API server. Close it after the generators that use it.
      *
-     * @return the store
      * @throws IllegalArgumentException if a setting is missing or cannot work
      */
     public MarkStore build() {

@@ -1,10 +1,11 @@
 package io.github.snowflakeid.worker.kubernetes;
 
 import io.github.snowflakeid.WorkerUnavailableException;
-import io.github.snowflakeid.worker.kubernetes.internal.Access;
+import io.github.snowflakeid.worker.kubernetes.internal.ClusterAccess;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
@@ -17,11 +18,11 @@ final class LeaseApi {
 
     private static final Duration LIMIT = Duration.ofSeconds(3);
 
-    private final Access access;
+    private final ClusterAccess access;
     private final KubernetesFailures failures;
     private final HttpClient client;
 
-    LeaseApi(Access access, KubernetesFailures failures) {
+    LeaseApi(ClusterAccess access, KubernetesFailures failures) {
         this.access = access;
         this.failures = failures;
         // With HTTP/2, every request after a time-out would use the same dead connection.
@@ -30,7 +31,7 @@ final class LeaseApi {
                 .proxy(HttpClient.Builder.NO_PROXY)
                 .connectTimeout(LIMIT);
         if (access.usesTls()) {
-            builder.sslContext(Credentials.trusting(access.caFile()));
+            builder.sslContext(access.sslContext());
         }
         client = builder.build();
     }
@@ -40,7 +41,7 @@ final class LeaseApi {
         return System.nanoTime() + LIMIT.toNanos();
     }
 
-    Reply send(String method, String path, @Nullable Document body, long deadline) {
+    Reply send(String method, String path, @Nullable ApiObject body, long deadline) {
         try {
             boolean tokenRefused = false;
             while (true) {
@@ -61,19 +62,19 @@ final class LeaseApi {
         }
     }
 
-    private Reply exchange(String method, String path, @Nullable Document body, long deadline)
+    private Reply exchange(String method, String path, @Nullable ApiObject body, long deadline)
             throws IOException, InterruptedException {
         HttpRequest request = HttpRequest.newBuilder(URI.create(access.apiServer()
                         + "/apis/coordination.k8s.io/v1/namespaces/" + access.namespace() + "/leases" + path))
                 .method(method, body == null ? BodyPublishers.noBody() : BodyPublishers.ofString(body.toYaml()))
-                .header("Authorization", "Bearer " + Credentials.token(access.tokenFile()))
+                .header("Authorization", "Bearer " + access.token())
                 .header("Accept", "application/json")
                 .header("Content-Type", "application/yaml")
                 .header("User-Agent", "snowflake-ids")
                 .timeout(Duration.ofNanos(Math.max(1, deadline - System.nanoTime())))
                 .build();
         HttpResponse<String> response = client.send(request, info -> new TimedBody(deadline - System.nanoTime()));
-        return new Reply(response.statusCode(), response.headers(), Document.parse(response.body()));
+        return new Reply(response.statusCode(), response.headers(), ApiObject.parse(response.body()));
     }
 
     private static long pauseNanos(Reply reply) {
@@ -89,6 +90,19 @@ final class LeaseApi {
             } catch (Exception e) {
                 throw new IllegalStateException("The HTTP client for Kubernetes did not close.", e);
             }
+        }
+    }
+
+    /** An answer of the API server. */
+    record Reply(int status, HttpHeaders headers, ApiObject body) {
+
+        boolean is(int expectedStatus, String kind) {
+            return status == expectedStatus && body.text("kind").equals(kind);
+        }
+
+        /** Whether the server says that an object of this kind is missing, which any other 404 does not prove. */
+        boolean lacks(String resource) {
+            return is(404, "Status") && body.child("details").text("kind").equals(resource);
         }
     }
 }

@@ -4,6 +4,7 @@ import com.mongodb.MongoClientSettings;
 import com.mongodb.ReadPreference;
 import com.mongodb.client.MongoDatabase;
 import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.worker.mongodb.MongoStore.Commands;
 import java.util.concurrent.TimeUnit;
 import org.bson.BsonDocument;
 

@@ -147,4 +147,13 @@ final class MongoStore implements MarkStore {
     private RuntimeException explain(MongoException failure) {
         return MongoFailures.explain(description(), database + "." + collection, failure);
     }
+
+    /** All that the store needs from a driver. */
+    interface Commands {
+
+        long TIMEOUT_SECONDS = 3;
+
+        /** Runs a command on the primary, outside any transaction and within the time-out, and returns the reply. */
+        BsonDocument run(BsonDocument command);
+    }
 }

@@ -6,6 +6,7 @@ import com.mongodb.MongoInterruptedException;
 import com.mongodb.ReadPreference;
 import com.mongodb.reactivestreams.client.MongoDatabase;
 import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.worker.mongodb.MongoStore.Commands;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;

@@ -46,7 +46,8 @@ public final class ZooKeeperMarkStore implements MarkStore {
      */
     public ZooKeeperMarkStore(CuratorFramework curator, String root) {
         if (curator.getState() != CuratorFrameworkState.STARTED) {
-            throw new SettingException("The CuratorFramework is not started.", "Call its start() where you create it.");
+            throw new SettingException(
+                    "The CuratorFramework is not started.", "ZooKeeperCall its start() where you create it.");
         }
         this.root = ZKPaths.makePath(curator.getNamespace(), ZnodeNames.root(root));
         this.curator = curator;
@@ -61,7 +62,7 @@ public final class ZooKeeperMarkStore implements MarkStore {
      */
     public ZooKeeperMarkStore(String connectString, String root) {
         this.root = ZnodeNames.root(root);
-        this.curator = OwnClient.start(connectString);
+        this.curator = OwnCurator.start(connectString);
         this.ownsClient = true;
     }
 
@@ -114,7 +115,7 @@ public final class ZooKeeperMarkStore implements MarkStore {
      * stranger's value. The write therefore also requires a witness: a child with a random name, which must be deleted
      * before its parent can be.
      */
-    private static boolean replace(Call call, String path, String expected, byte[] data) throws Exception {
+    private static boolean replace(ZooKeeperCall call, String path, String expected, byte[] data) throws Exception {
         call.sync(path);
         // The call's time limit ends this loop.
         while (true) {
@@ -172,12 +173,12 @@ public final class ZooKeeperMarkStore implements MarkStore {
     private <T> T run(Requests<T> requests) {
         try {
             try {
-                T result = requests.send(new Call(curator));
+                T result = requests.send(new ZooKeeperCall(curator));
                 answered = true;
                 return result;
             } catch (KeeperException.ConnectionLossException e) {
                 if (!answered) {
-                    Certificates.check(curator);
+                    CertificateCheck.check(curator);
                 }
                 throw e;
             }
@@ -204,6 +205,6 @@ public final class ZooKeeperMarkStore implements MarkStore {
     }
 
     private interface Requests<T> {
-        T send(Call call) throws Exception;
+        T send(ZooKeeperCall call) throws Exception;
     }
 }

@@ -34,7 +34,7 @@ class KubernetesStoreTest extends MarkStoreContract {
     void theStoredFormIsFixed() {
         store.compareAndSet("Pinned", "marks/7", null, "a text");
 
-        Document lease = new Document(server.ask("GET", LEASES + "/snowflake-f20c879465551f0d-f334871f930f9127", ""));
+        ApiObject lease = new ApiObject(server.ask("GET", LEASES + "/snowflake-f20c879465551f0d-f334871f930f9127", ""));
         assertThat(lease.child("metadata").child("labels").fields())
                 .isEqualTo(Map.of("snowflakeid.github.io/namespace-hash", "f20c879465551f0d"));
         assertThat(lease.child("metadata").child("annotations").fields())
@@ -68,7 +68,7 @@ class KubernetesStoreTest extends MarkStoreContract {
 
         assertThat(store.compareAndSet(namespace, "k", "a", "b")).isTrue();
 
-        Document lease = Document.parse(server.send("GET", path("k"), "").body());
+        ApiObject lease = ApiObject.parse(server.send("GET", path("k"), "").body());
         assertThat(lease.child("metadata").child("annotations").text("note"))
                 .isEqualTo(new String(new int[] {0x7f, 0x85, 0x1f600}, 0, 3));
     }
@@ -76,10 +76,10 @@ class KubernetesStoreTest extends MarkStoreContract {
     @Test
     void aLateUpdateDoesNotBringADeletedLeaseBack() {
         store.compareAndSet(namespace, "k", null, "a");
-        Document lease = new Document(server.ask("GET", path("k"), ""));
+        ApiObject lease = new ApiObject(server.ask("GET", path("k"), ""));
         server.ask("DELETE", path("k"), "");
 
-        String update = new Entry(namespace, "k").writtenInto(lease, "b").toYaml();
+        String update = new LeaseEntry(namespace, "k").writtenInto(lease, "b").toYaml();
 
         assertThat(server.send("PUT", path("k"), update).statusCode()).isEqualTo(409);
         assertThat(store.read(namespace, "k")).isNull();
@@ -87,7 +87,7 @@ class KubernetesStoreTest extends MarkStoreContract {
 
     @Test
     void aLeaseWhoseAnnotationsWereRemovedIsNotAbsent() {
-        server.ask("POST", LEASES, "metadata: {name: " + new Entry(namespace, "k").name() + "}");
+        server.ask("POST", LEASES, "metadata: {name: " + new LeaseEntry(namespace, "k").name() + "}");
 
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> store.read(namespace, "k"))
@@ -150,6 +150,6 @@ class KubernetesStoreTest extends MarkStoreContract {
     }
 
     private String path(String key) {
-        return LEASES + "/" + new Entry(namespace, key).name();
+        return LEASES + "/" + new LeaseEntry(namespace, key).name();
     }
 }

@@ -131,7 +131,7 @@ class KubernetesTroublesTest {
         script.addAll(List.of(page("gone", "a+b"), answer(410, "{}"), page("one", "c"), page("two", "")));
 
         assertThat(store.readAll("n")).containsOnlyKeys("one", "two");
-        String first = "limit=500&labelSelector=" + Entry.selector("n");
+        String first = "limit=500&labelSelector=" + LeaseEntry.selector("n");
         assertThat(requests)
                 .map(Request::query)
                 .containsExactly(first, first + "&continue=a+b", first, first + "&continue=c");
@@ -191,7 +191,7 @@ class KubernetesTroublesTest {
     }
 
     private static String lease(String key, String value) {
-        return "{'kind':'Lease','metadata':{'name':'" + new Entry("n", key).name() + "','annotations':{"
+        return "{'kind':'Lease','metadata':{'name':'" + new LeaseEntry("n", key).name() + "','annotations':{"
                 + "'snowflakeid.github.io/namespace':'n','snowflakeid.github.io/key':'" + key + "',"
                 + "'snowflakeid.github.io/value':'" + value + "'}}}";
     }

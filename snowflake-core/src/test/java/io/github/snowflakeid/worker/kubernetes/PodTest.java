@@ -3,7 +3,7 @@ package io.github.snowflakeid.worker.kubernetes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import io.github.snowflakeid.worker.kubernetes.internal.Access;
+import io.github.snowflakeid.worker.kubernetes.internal.ClusterAccess;
 import io.github.snowflakeid.worker.kubernetes.internal.Pod;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +33,7 @@ class PodTest {
     @CsvSource({"127.0.0.1, https://127.0.0.1:1", "::1, https://[::1]:1"})
     void defaultsComeFromThePod(String host, String url) {
         assertThat(pod(host).complete(null, null, null, null))
-                .isEqualTo(new Access(url, "shop", folder.resolve("token"), folder.resolve("ca.crt")));
+                .isEqualTo(new ClusterAccess(url, "shop", folder.resolve("token"), folder.resolve("ca.crt")));
     }
 
     @ParameterizedTest
@@ -65,7 +65,7 @@ class PodTest {
     })
     void anUnsafeAddressIsRefused(String url, String problem) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> new Access(url, "shop", folder, folder))
+                .isThrownBy(() -> new ClusterAccess(url, "shop", folder, folder))
                 .withMessageContainingAll("snowflake.kubernetes.api-server", problem)
                 .withMessageNotContaining("secret");
     }
@@ -73,14 +73,14 @@ class PodTest {
     @ParameterizedTest
     @ValueSource(strings = {"http://localhost:1", "http://127.0.0.1:1", "http://[::1]:1"})
     void loopbackNeedsNoTls(String url) {
-        assertThat(new Access(url + "/", "shop", folder, folder).apiServer()).isEqualTo(url);
+        assertThat(new ClusterAccess(url + "/", "shop", folder, folder).apiServer()).isEqualTo(url);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "Shop", "../other", "${NAMESPACE}"})
     void aNamespaceMustBeOneName(String namespace) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> new Access("https://127.0.0.1:1", namespace, folder, folder))
+                .isThrownBy(() -> new ClusterAccess("https://127.0.0.1:1", namespace, folder, folder))
                 .withMessageContaining("snowflake.kubernetes.namespace");
     }
 

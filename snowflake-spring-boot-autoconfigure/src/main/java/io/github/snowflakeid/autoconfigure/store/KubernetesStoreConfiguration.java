@@ -4,7 +4,7 @@ import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.worker.kubernetes.KubernetesStoreBuilder;
-import io.github.snowflakeid.worker.kubernetes.internal.Access;
+import io.github.snowflakeid.worker.kubernetes.internal.ClusterAccess;
 import io.github.snowflakeid.worker.kubernetes.internal.Pod;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ class KubernetesStoreConfiguration implements StoreFactory {
     public MarkStore open() {
         requireLibrary("org.yaml:snakeyaml", PARSER, beans.getBeanClassLoader());
         KubernetesProperties kubernetes = beans.getBean(KubernetesProperties.class);
-        Access access = beans.getBeanProvider(Pod.class)
+        ClusterAccess access = beans.getBeanProvider(Pod.class)
                 .getIfAvailable(Pod::current)
                 .complete(
                         kubernetes.apiServer(),

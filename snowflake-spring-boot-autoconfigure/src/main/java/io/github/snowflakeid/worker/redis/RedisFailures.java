@@ -1,10 +1,11 @@
 package io.github.snowflakeid.worker.redis;
 
 import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.internal.Diagnosis;
 import io.github.snowflakeid.internal.Messages;
-import io.github.snowflakeid.internal.SettingException;
 import java.security.cert.CertificateException;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,35 +21,34 @@ final class RedisFailures {
     private RedisFailures() {}
 
     static RuntimeException explain(RuntimeException failure, String key, String store) {
-        for (Throwable cause : withCauses(failure, 0)) {
-            String fix = fixFor(cause, key);
-            if (fix != null) {
-                return new SettingException("Cannot use " + store + ": " + Messages.causes(cause) + ".", fix)
-                        .because(failure);
-            }
-        }
-        return new WorkerUnavailableException(
-                "Cannot use " + store + ": " + Messages.causes(failure) + ".",
-                "Check that Redis is running and within reach, and that spring.data.redis.* leads to its master.",
-                failure);
+        return withCauses(failure, 0).stream()
+                .flatMap(cause -> permanent(cause, failure, key, store).stream())
+                .findFirst()
+                .orElseGet(() -> new WorkerUnavailableException(
+                        "Cannot use " + store + ": " + Messages.causes(failure) + ".",
+                        "Check that Redis is running and within reach, and that spring.data.redis.* leads to its master.",
+                        failure));
     }
 
-    private static @Nullable String fixFor(Throwable cause, String key) {
-        String message = String.valueOf(cause.getMessage());
-        if (cause instanceof CertificateException || message.contains("PKIX path")) {
-            return "Trust the server's certificate in the bundle that spring.data.redis.ssl.bundle names, and use a"
-                    + " host name that the certificate lists.";
-        }
-        if (PASSWORD.matcher(message).find()) {
-            return "Check spring.data.redis.username and spring.data.redis.password.";
-        }
-        if (PERMISSION.matcher(message).find()) {
-            return "Allow the user the commands EVAL, HGET, HGETALL, HSET, HDEL and TIME, and the key " + key + ".";
-        }
-        if (message.contains("WRONGTYPE")) {
-            return "Something else uses the key " + key + ". Choose another snowflake.redis.key-prefix.";
-        }
-        return message.contains("DB index is out of range") ? "Check spring.data.redis.database." : null;
+    private static Optional<RuntimeException> permanent(Throwable cause, Throwable failure, String key, String store) {
+        String words = String.valueOf(cause.getMessage());
+        return new Diagnosis("Cannot use " + store + ": " + Messages.causes(cause) + ".", failure)
+                .permanentIf(
+                        cause instanceof CertificateException || words.contains("PKIX path"),
+                        "Trust the server's certificate in the bundle that spring.data.redis.ssl.bundle names, and use"
+                                + " a host name that the certificate lists.")
+                .permanentIf(
+                        PASSWORD.matcher(words).find(),
+                        "Check spring.data.redis.username and spring.data.redis.password.")
+                .permanentIf(
+                        PERMISSION.matcher(words).find(),
+                        "Allow the user the commands EVAL, HGET, HGETALL, HSET, HDEL and TIME, and the key " + key
+                                + ".")
+                .permanentIf(
+                        words.contains("WRONGTYPE"),
+                        "Something else uses the key " + key + ". Choose another snowflake.redis.key-prefix.")
+                .permanentIf(words.contains("DB index is out of range"), "Check spring.data.redis.database.")
+                .found();
     }
 
     /** A cluster's client gives each node's answer as a suppressed exception. */

@@ -24,9 +24,9 @@ public final class Pod {
     }
 
     /** Fills in each setting that is null. */
-    public Access complete(
+    public ClusterAccess complete(
             @Nullable String apiServer, @Nullable String namespace, @Nullable Path tokenFile, @Nullable Path caFile) {
-        Access access = new Access(
+        ClusterAccess access = new ClusterAccess(
                 apiServer != null ? apiServer : apiServer(),
                 namespace != null ? namespace : namespace(),
                 tokenFile != null ? tokenFile : existing(folder.resolve("token")),

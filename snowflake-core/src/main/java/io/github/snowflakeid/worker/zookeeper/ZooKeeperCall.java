@@ -20,7 +20,7 @@ import org.apache.zookeeper.proto.CreateRequest;
  * The requests of one call of the store, under one time limit. They go to Curator's ZooKeeper handle in the background,
  * so no retry policy can prolong a call, or send a write twice and report the copy's failure.
  */
-final class Call {
+final class ZooKeeperCall {
 
     static final Duration LIMIT = Duration.ofSeconds(3);
 
@@ -28,7 +28,7 @@ final class Call {
     private final CuratorFramework curator;
     private final ZooKeeper handle;
 
-    Call(CuratorFramework curator) throws Exception {
+    ZooKeeperCall(CuratorFramework curator) throws Exception {
         this.curator = curator;
         if (curator.getZookeeperClient().getZooKeeper().getState() == ZooKeeper.States.AUTH_FAILED) {
             throw KeeperException.create(Code.AUTHFAILED);

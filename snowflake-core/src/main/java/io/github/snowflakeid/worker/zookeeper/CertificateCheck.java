@@ -14,11 +14,11 @@ import org.apache.zookeeper.common.ClientX509Util;
 import org.apache.zookeeper.common.X509Exception;
 
 /** ZooKeeper's client reports an untrusted certificate as a lost connection, so a handshake of our own tells them apart. */
-final class Certificates {
+final class CertificateCheck {
 
     private static final int LIMIT_MILLIS = 1_000;
 
-    private Certificates() {}
+    private CertificateCheck() {}
 
     /** Throws a {@link SettingException} if the client uses TLS and distrusts every server that answers. */
     static void check(CuratorFramework curator) throws Exception {

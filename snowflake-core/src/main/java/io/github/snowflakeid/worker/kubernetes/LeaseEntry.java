@@ -9,7 +9,7 @@ import java.util.Map;
  * Stored format: one Lease with an empty spec for each entry. Names and labels cannot hold our texts, so they hold
  * hashes, and the texts are annotations.
  */
-record Entry(String namespace, String key) {
+record LeaseEntry(String namespace, String key) {
 
     private static final String PREFIX = "snowflakeid.github.io/";
     private static final String LABEL = PREFIX + "namespace-hash";
@@ -17,14 +17,15 @@ record Entry(String namespace, String key) {
     private static final String KEY = PREFIX + "key";
     private static final String VALUE = PREFIX + "value";
 
-    static final Document NEW_LEASE = new Document(Map.of("apiVersion", "coordination.k8s.io/v1", "kind", "Lease"));
+    static final ApiObject NEW_LEASE = new ApiObject(Map.of("apiVersion", "coordination.k8s.io/v1", "kind", "Lease"));
 
     /** The entry that a Lease says it holds. */
-    static Entry of(Document lease) {
-        return new Entry(annotations(lease).text(NAMESPACE), annotations(lease).text(KEY));
+    static LeaseEntry of(ApiObject lease) {
+        return new LeaseEntry(
+                annotations(lease).text(NAMESPACE), annotations(lease).text(KEY));
     }
 
-    static String valueOf(Document lease) {
+    static String valueOf(ApiObject lease) {
         return annotations(lease).text(VALUE);
     }
 
@@ -40,12 +41,12 @@ record Entry(String namespace, String key) {
      * Keeps the rest of the Lease, and so its resourceVersion and uid, which make an update conditional. Without the
      * uid, an update would create a Lease that was deleted.
      */
-    Document writtenInto(Document lease, String value) {
-        Document metadata = lease.child("metadata");
-        Document labels = metadata.child("labels").with(Map.of(LABEL, hash(namespace)));
-        Document annotations = annotations(lease).with(Map.of(NAMESPACE, namespace, KEY, key, VALUE, value));
+    ApiObject writtenInto(ApiObject lease, String value) {
+        ApiObject metadata = lease.child("metadata");
+        ApiObject labels = metadata.child("labels").with(Map.of(LABEL, hash(namespace)));
+        ApiObject annotations = annotations(lease).with(Map.of(NAMESPACE, namespace, KEY, key, VALUE, value));
         // The server takes an empty list of managed fields to mean no change.
-        Document changed = metadata.with(Map.of(
+        ApiObject changed = metadata.with(Map.of(
                 "name",
                 name(),
                 "labels",
@@ -57,7 +58,7 @@ record Entry(String namespace, String key) {
         return lease.with(Map.of("metadata", changed.fields()));
     }
 
-    private static Document annotations(Document lease) {
+    private static ApiObject annotations(ApiObject lease) {
         return lease.child("metadata").child("annotations");
     }
 

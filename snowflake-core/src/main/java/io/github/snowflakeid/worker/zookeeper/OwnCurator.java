@@ -9,24 +9,24 @@ import org.apache.zookeeper.client.ConnectStringParser;
 import org.apache.zookeeper.client.ZKClientConfig;
 
 /** The client of an application that has none. */
-final class OwnClient {
+final class OwnCurator {
 
     /** Nothing of ours ends with a session. This only decides how soon the client leaves a silent server. */
     private static final int SESSION_MILLIS = 10_000;
 
-    private OwnClient() {}
+    private OwnCurator() {}
 
     static CuratorFramework start(String connectString) {
         check(connectString);
         ZKClientConfig config = new ZKClientConfig();
         // This limits closing, which is the only request that blocks.
-        config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, Long.toString(Call.LIMIT.toMillis()));
+        config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, Long.toString(ZooKeeperCall.LIMIT.toMillis()));
         CuratorFramework curator = CuratorFrameworkFactory.builder()
                 .connectString(connectString)
                 // The addresses by which the servers know each other may be out of the client's reach.
                 .ensembleTracker(false)
                 .sessionTimeoutMs(SESSION_MILLIS)
-                .connectionTimeoutMs((int) Call.LIMIT.toMillis())
+                .connectionTimeoutMs((int) ZooKeeperCall.LIMIT.toMillis())
                 .retryPolicy(new RetryNTimes(0, 0))
                 .zookeeperFactory(
                         (servers, timeout, watcher, readOnly) -> new ZooKeeper(servers, timeout, watcher, config))

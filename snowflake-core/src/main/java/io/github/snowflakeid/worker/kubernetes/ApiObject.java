@@ -13,14 +13,14 @@ import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.representer.Representer;
 
 /** An object of the API, or a part of one. It is read from JSON and written as YAML, which the API server accepts. */
-record Document(Map<?, ?> fields) {
+record ApiObject(Map<?, ?> fields) {
 
-    static final Document EMPTY = new Document(Map.of());
+    static final ApiObject EMPTY = new ApiObject(Map.of());
 
     private static final Pattern BEYOND_ASCII = Pattern.compile("[\\x7f-\\x{10ffff}]");
 
     /** A text that is not an object, such as a proxy's error page, gives an empty document. */
-    static Document parse(String json) {
+    static ApiObject parse(String json) {
         // JSON allows characters in a string that YAML accepts only as escapes.
         String escaped = BEYOND_ASCII
                 .matcher(json)
@@ -32,13 +32,13 @@ record Document(Map<?, ?> fields) {
         }
     }
 
-    Document child(String name) {
+    ApiObject child(String name) {
         return of(fields.get(name));
     }
 
-    List<Document> children(String name) {
+    List<ApiObject> children(String name) {
         return fields.get(name) instanceof List<?> list
-                ? list.stream().map(Document::of).toList()
+                ? list.stream().map(ApiObject::of).toList()
                 : List.of();
     }
 
@@ -47,18 +47,18 @@ record Document(Map<?, ?> fields) {
         return fields.get(name) instanceof String text ? text : "";
     }
 
-    Document with(Map<String, ?> changes) {
+    ApiObject with(Map<String, ?> changes) {
         Map<Object, Object> copy = new LinkedHashMap<>(fields);
         copy.putAll(changes);
-        return new Document(copy);
+        return new ApiObject(copy);
     }
 
     String toYaml() {
         return yaml().dump(fields);
     }
 
-    private static Document of(@Nullable Object value) {
-        return value instanceof Map<?, ?> map ? new Document(map) : EMPTY;
+    private static ApiObject of(@Nullable Object value) {
+        return value instanceof Map<?, ?> map ? new ApiObject(map) : EMPTY;
     }
 
     /** An instance serves one thread. Every text is quoted, so that none can turn into a number. */
