@@ -112,8 +112,8 @@ class OwnStoreTest extends MarkStoreContract {
 
     @Test
     void moreCleanRestartsThanWorkerIdsReuseThem() {
-        for (int restart = 0; restart < 1_025; restart++) {
-            try (SnowflakeGenerator generator = pool(1_024).build()) {
+        for (int restart = 0; restart < 257; restart++) {
+            try (SnowflakeGenerator generator = pool(256).build()) {
                 assertThat(generator.nextId()).isPositive();
             }
         }

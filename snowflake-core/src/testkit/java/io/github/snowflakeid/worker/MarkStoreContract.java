@@ -26,6 +26,7 @@ import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -117,6 +118,7 @@ public abstract class MarkStoreContract {
     }
 
     @Test
+    @Tag("protocol-timing")
     void theWindowIsExtendedAheadOfUse() {
         SnowflakeGenerator generator = open(pool(1).reserveAhead(Duration.ofSeconds(1)));
         long first = storedMark();
@@ -126,6 +128,7 @@ public abstract class MarkStoreContract {
     }
 
     @Test
+    @Tag("protocol-timing")
     void aHolderWhoseMarkWasTakenMovesToAnotherWorker() {
         SnowflakeGenerator holder = open(pool(2).reserveAhead(Duration.ofSeconds(2)));
         long before = holder.nextId();
@@ -143,6 +146,7 @@ public abstract class MarkStoreContract {
     }
 
     @Test
+    @Tag("protocol-timing")
     void aCopyOfTheProcessIsNoticedWhenItExtendsTheMark() {
         SnowflakeGenerator holder = open(pool(2).reserveAhead(Duration.ofSeconds(2)));
         int worker = Ids.workerOf(holder);
@@ -158,6 +162,7 @@ public abstract class MarkStoreContract {
     }
 
     @Test
+    @Tag("protocol-timing")
     void aMarkThatWentBackIsWrittenAgainAndANewcomerWaitsForThat() {
         Duration grace = Duration.ofSeconds(1);
         SnowflakeGenerator holder =

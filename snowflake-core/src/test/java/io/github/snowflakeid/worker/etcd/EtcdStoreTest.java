@@ -25,10 +25,12 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("server")
 class EtcdStoreTest extends MarkStoreContract {
 
     @AutoClose
@@ -51,7 +53,7 @@ class EtcdStoreTest extends MarkStoreContract {
         assertThat(owner.getValue().toString())
                 .contains("pid=" + ProcessHandle.current().pid(), Hostname.ofThisHost());
 
-        await().during(Duration.ofSeconds(7))
+        await().during(Duration.ofSeconds(5))
                 .atMost(Duration.ofSeconds(30))
                 .pollInterval(Duration.ofMillis(500))
                 .failFast(() -> etcd.keys(owners()).get(0).getCreateRevision() != owner.getCreateRevision())

@@ -2,10 +2,13 @@ package io.github.snowflakeid.worker.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.github.snowflakeid.testing.FurtherFlavour;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@ExtendWith(FurtherFlavour.class)
 class H2StoreTest extends JdbcStoreContract {
 
     @Override

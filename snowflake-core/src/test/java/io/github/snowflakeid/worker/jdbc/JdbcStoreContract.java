@@ -39,7 +39,7 @@ abstract class JdbcStoreContract extends MarkStoreContract {
 
     private static final AtomicInteger TABLES = new AtomicInteger();
 
-    private final String table = "marks_" + TABLES.incrementAndGet();
+    final String table = "marks_" + TABLES.incrementAndGet();
     private final List<HikariDataSource> pools = new ArrayList<>();
 
     abstract String url();

@@ -9,6 +9,7 @@ import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.testing.Database;
+import io.github.snowflakeid.testing.FurtherFlavour;
 import io.github.snowflakeid.testing.Severable;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -16,10 +17,12 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What MySQL and MariaDB add to {@link ServerStoreContract}. */
+@ExtendWith(FurtherFlavour.class)
 abstract class MySqlFamilyContract extends ServerStoreContract {
 
     @Override
@@ -39,6 +42,7 @@ abstract class MySqlFamilyContract extends ServerStoreContract {
         String url = newUser("limited_by_" + setOn, onUser ? " WITH MAX_USER_CONNECTIONS 1" : "");
         database().sql().execute("SET GLOBAL max_user_connections = " + (onUser ? 1_000 : 1));
         try (HikariDataSource limited = Database.pool(url)) {
+            limited.setConnectionTimeout(500);
             MarkStore crowded = new JdbcMarkStore(limited, "limited", true);
             Severable link = new Severable();
             CompletableFuture<SnowflakeGenerator> starting;

@@ -3,7 +3,9 @@ package io.github.snowflakeid.worker.jdbc;
 import io.github.snowflakeid.testing.Database;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 
+@Tag("full")
 class MySqlStoreTest extends MySqlFamilyContract {
 
     @AutoClose

@@ -10,8 +10,10 @@ import io.github.snowflakeid.testing.Database;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("server")
 class PostgresStoreTest extends ServerStoreContract {
 
     @AutoClose
@@ -33,6 +35,7 @@ class PostgresStoreTest extends ServerStoreContract {
     }
 
     @Test
+    @Tag("full")
     void pgBouncerWithPreparedStatementsIsNamedAndTheAdviceWorks() {
         try (Database pooler = database.pgBouncer("ignore_startup_parameters = extra_float_digits");
                 HikariDataSource first = Database.pool(pooler.url());
@@ -52,6 +55,7 @@ class PostgresStoreTest extends ServerStoreContract {
     }
 
     @Test
+    @Tag("full")
     void aParameterThatPgBouncerRefusesIsNamed() {
         try (Database pooler = database.pgBouncer();
                 HikariDataSource refused = Database.pool(pooler.url() + "&currentSchema=public")) {

@@ -28,7 +28,9 @@ abstract class ServerStoreContract extends JdbcStoreContract {
 
     @Test
     void aRestartRefusesNoCallAndLosesNoMark() {
-        SnowflakeGenerator generator = open(pool(1_024));
+        HikariDataSource impatient = dataSource();
+        impatient.setConnectionTimeout(500);
+        SnowflakeGenerator generator = open(pool(1_024).strategy(new JdbcMarkStore(impatient, table, true)));
         int worker = Ids.workerOf(generator);
         String mark = store.read(namespace, "marks/" + worker);
 

@@ -73,7 +73,8 @@ class PodTest {
     @ParameterizedTest
     @ValueSource(strings = {"http://localhost:1", "http://127.0.0.1:1", "http://[::1]:1"})
     void loopbackNeedsNoTls(String url) {
-        assertThat(new ClusterAccess(url + "/", "shop", folder, folder).apiServer()).isEqualTo(url);
+        assertThat(new ClusterAccess(url + "/", "shop", folder, folder).apiServer())
+                .isEqualTo(url);
     }
 
     @ParameterizedTest

@@ -17,10 +17,12 @@ import java.util.stream.IntStream;
 import org.bson.Document;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** A standalone server, through the blocking driver. */
+@Tag("full")
 class MongoStoreTest extends MarkStoreContract {
 
     @AutoClose

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,6 +41,7 @@ class OneDriverTest {
         "mongodb-driver-reactivestreams|reactor-core|reactive-streams|spring-data-mongodb|spring-data-r2dbc,"
                 + " MongoAutoConfiguration"
     })
+    @Tag("full")
     void anApplicationClaimsAndReleases(String absent, String configurations) {
         try (MongoServer server = MongoServer.orContainer()) {
             List<String> command = Machine.java(

@@ -8,6 +8,7 @@ import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.testing.Redis;
 import io.lettuce.core.ReadFrom;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfiguration;
@@ -15,6 +16,7 @@ import org.springframework.data.redis.connection.lettuce.LettuceClientConfigurat
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /** Redis through Lettuce. */
+@Tag("full")
 class RedisStoreTest extends RedisStoreContract {
 
     @BeforeAll
