@@ -1,10 +1,8 @@
 package io.github.snowflakeid.json;
 
 import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
-import io.github.snowflakeid.json.internal.Jackson2PublicIdReader;
-import io.github.snowflakeid.json.internal.Jackson2PublicIdWriter;
-import io.github.snowflakeid.json.internal.Jackson3PublicIdReader;
-import io.github.snowflakeid.json.internal.Jackson3PublicIdWriter;
+import io.github.snowflakeid.json.internal.jackson2.Jackson2PublicId;
+import io.github.snowflakeid.json.internal.jackson3.Jackson3PublicId;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -17,8 +15,8 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.ANNOTATION_TYPE)
 @JacksonAnnotationsInside
-@com.fasterxml.jackson.databind.annotation.JsonSerialize(using = Jackson2PublicIdWriter.class)
-@com.fasterxml.jackson.databind.annotation.JsonDeserialize(using = Jackson2PublicIdReader.class)
-@tools.jackson.databind.annotation.JsonSerialize(using = Jackson3PublicIdWriter.class)
-@tools.jackson.databind.annotation.JsonDeserialize(using = Jackson3PublicIdReader.class)
+@com.fasterxml.jackson.databind.annotation.JsonSerialize(using = Jackson2PublicId.Writer.class)
+@com.fasterxml.jackson.databind.annotation.JsonDeserialize(using = Jackson2PublicId.Reader.class)
+@tools.jackson.databind.annotation.JsonSerialize(using = Jackson3PublicId.Writer.class)
+@tools.jackson.databind.annotation.JsonDeserialize(using = Jackson3PublicId.Reader.class)
 @interface PublicIdInJackson {}

@@ -2,8 +2,8 @@ package io.github.snowflakeid.json;
 
 import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
 import com.fasterxml.jackson.annotation.JsonFormat;
-import io.github.snowflakeid.json.internal.Jackson2StringWriter;
-import io.github.snowflakeid.json.internal.Jackson3StringWriter;
+import io.github.snowflakeid.json.internal.jackson2.Jackson2StringWriter;
+import io.github.snowflakeid.json.internal.jackson3.Jackson3StringWriter;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;

@@ -17,9 +17,9 @@ import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.ser.std.NumberSerializer;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import io.github.snowflakeid.PublicIds;
-import io.github.snowflakeid.json.internal.Jackson2Module;
-import io.github.snowflakeid.json.internal.Jackson3Module;
-import io.github.snowflakeid.json.internal.StringIds;
+import io.github.snowflakeid.json.internal.jackson2.Jackson2Module;
+import io.github.snowflakeid.json.internal.jackson3.Jackson3Module;
+import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import io.github.snowflakeid.testing.Contexts;
 import java.io.InputStream;
@@ -50,7 +50,7 @@ class JacksonTest {
     private static final PublicIds IDS = PublicIds.of(List.of("AAECAwQFBgcICQoLDA0ODw=="));
     private static final String TEXT = IDS.encode("ord", ID);
     private static final List<String> NAMES = List.of("id", "*Id", "ids", "*Ids");
-    private static final StringIds ON = new StringIds(true, NAMES);
+    private static final StringIdSwitch ON = new StringIdSwitch(true, NAMES);
 
     interface Writer {
         String write(Object value) throws Exception;
@@ -212,13 +212,13 @@ class JacksonTest {
         private final Random random = new Random(13);
         private final Mapper mapper = mapper(ON, IDS);
 
-        abstract Mapper mapper(StringIds strings, PublicIds ids);
+        abstract Mapper mapper(StringIdSwitch strings, PublicIds ids);
 
         abstract Mapper bare();
 
         @Test
         void theSwitchGoesByTheDeclarationAndReadsEitherForm() throws Exception {
-            Mapper off = mapper(new StringIds(false, NAMES), IDS);
+            Mapper off = mapper(new StringIdSwitch(false, NAMES), IDS);
             for (int i = 0; i < 300; i++) {
                 String id = Long.toString(random.nextLong() >>> random.nextInt(1, 64));
                 String json =
@@ -377,7 +377,7 @@ class JacksonTest {
     class Jackson2 extends Cases {
 
         @Override
-        Mapper mapper(StringIds strings, PublicIds ids) {
+        Mapper mapper(StringIdSwitch strings, PublicIds ids) {
             ObjectMapper mapper =
                     new ObjectMapper().registerModules(new Jackson2Module(strings, ids), new Jdk8Module());
             return new Mapper(mapper::writeValueAsString, mapper::readValue);
@@ -394,7 +394,7 @@ class JacksonTest {
     class Jackson3 extends Cases {
 
         @Override
-        Mapper mapper(StringIds strings, PublicIds ids) {
+        Mapper mapper(StringIdSwitch strings, PublicIds ids) {
             JsonMapper mapper = JsonMapper.builder()
                     .addModule(new Jackson3Module(strings, ids))
                     .build();

@@ -6,13 +6,18 @@ import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.testing.Contexts;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.annotation.ReflectiveRuntimeHintsRegistrar;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.json.JsonTest;
 import org.springframework.boot.test.json.JacksonTester;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.annotation.MergedAnnotations;
 
 @JsonTest(properties = {"snowflake.json.string-ids=true", "snowflake.public-id.keys=AAECAwQFBgcICQoLDA0ODw=="})
 class JsonSliceTest {
@@ -39,5 +44,23 @@ class JsonSliceTest {
         Contexts.runner(directory)
                 .run(context ->
                         assertThat(context).hasBean("snowflakeJackson2Module").hasBean("snowflakeJackson3Module"));
+    }
+
+    /** The hints name these classes in text, which no compiler checks. */
+    @Test
+    void aNativeImageCanBuildWhatTheAnnotationsName() throws Exception {
+        RuntimeHints hints = new RuntimeHints();
+        for (String name : List.of("Jackson2Configuration", "Jackson3Configuration")) {
+            new ReflectiveRuntimeHintsRegistrar()
+                    .registerRuntimeHints(hints, Class.forName("io.github.snowflakeid.autoconfigure.web." + name));
+        }
+
+        assertThat(Stream.of(PublicIdInJackson.class, StringIdInJackson.class)
+                        .flatMap(type -> MergedAnnotations.from(type).stream())
+                        .flatMap(annotation -> annotation.getValue("using", Class.class).stream()))
+                .hasSize(6)
+                .allSatisfy(type -> assertThat(hints.reflection().getTypeHint(type))
+                        .as("%s", type)
+                        .isNotNull());
     }
 }

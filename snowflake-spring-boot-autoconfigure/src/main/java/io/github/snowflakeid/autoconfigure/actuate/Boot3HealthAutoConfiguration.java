@@ -13,7 +13,7 @@ import org.springframework.context.annotation.Conditional;
 
 /** Boot 4 moved the health types, so each line has a configuration of its own. */
 @AutoConfiguration(after = SnowflakeAutoConfiguration.class)
-@Conditional(OnMonitoredCondition.class)
+@Conditional(Monitored.OnAnyBean.class)
 @ConditionalOnClass(name = "org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator")
 class Boot3HealthAutoConfiguration {
 

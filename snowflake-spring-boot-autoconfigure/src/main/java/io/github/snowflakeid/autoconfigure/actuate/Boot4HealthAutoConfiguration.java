@@ -13,7 +13,7 @@ import org.springframework.context.annotation.Conditional;
 
 /** The twin of {@link Boot3HealthAutoConfiguration}. */
 @AutoConfiguration(after = SnowflakeAutoConfiguration.class)
-@Conditional(OnMonitoredCondition.class)
+@Conditional(Monitored.OnAnyBean.class)
 @ConditionalOnClass(
         name = "org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator")
 class Boot4HealthAutoConfiguration {

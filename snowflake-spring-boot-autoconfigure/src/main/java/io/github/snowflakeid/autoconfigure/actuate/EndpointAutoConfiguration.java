@@ -10,7 +10,7 @@ import org.springframework.context.annotation.Conditional;
 
 /** Like every endpoint but health, each exists only once the application exposes it. */
 @AutoConfiguration(after = SnowflakeAutoConfiguration.class)
-@Conditional(OnMonitoredCondition.class)
+@Conditional(Monitored.OnAnyBean.class)
 @ConditionalOnClass(
         name = "org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint")
 class EndpointAutoConfiguration {

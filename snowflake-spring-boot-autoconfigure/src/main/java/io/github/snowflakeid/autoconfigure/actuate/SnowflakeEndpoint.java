@@ -27,7 +27,7 @@ class SnowflakeEndpoint {
     @ReadOperation
     public @Nullable Map<String, Object> state() {
         Map<String, Object> state =
-                monitored.counters().addTo(Monitored.report(monitored.generators(), SnowflakeEndpoint::state));
+                monitored.report(monitored.generators(), SnowflakeEndpoint::state, monitored.counters());
         return state.isEmpty() ? null : state;
     }
 

@@ -3,7 +3,7 @@ package io.github.snowflakeid.autoconfigure.web;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.PublicIdCipher;
-import io.github.snowflakeid.json.internal.StringIds;
+import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import java.util.List;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -17,8 +17,9 @@ import org.springframework.context.annotation.Lazy;
 class ApiConfiguration {
 
     @Bean
-    StringIds snowflakeStringIds(ApiProperties properties) {
-        return new StringIds(properties.json().stringIds(), properties.json().idNames());
+    StringIdSwitch snowflakeStringIds(ApiProperties properties) {
+        return new StringIdSwitch(
+                properties.json().stringIds(), properties.json().idNames());
     }
 
     /** It exists even with no key, because keys are often absent when an application is processed ahead of time. */

@@ -1,8 +1,8 @@
 package io.github.snowflakeid.autoconfigure.web;
 
 import io.github.snowflakeid.PublicIds;
-import io.github.snowflakeid.json.internal.Jackson2Module;
-import io.github.snowflakeid.json.internal.StringIds;
+import io.github.snowflakeid.json.internal.jackson2.Jackson2Module;
+import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.annotation.RegisterReflection;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -16,15 +16,15 @@ import org.springframework.context.annotation.Import;
 @Import(ApiConfiguration.class)
 @RegisterReflection(
         classNames = {
-            "io.github.snowflakeid.json.internal.Jackson2StringWriter",
-            "io.github.snowflakeid.json.internal.Jackson2PublicIdWriter",
-            "io.github.snowflakeid.json.internal.Jackson2PublicIdReader"
+            "io.github.snowflakeid.json.internal.jackson2.Jackson2StringWriter",
+            "io.github.snowflakeid.json.internal.jackson2.Jackson2PublicId$Writer",
+            "io.github.snowflakeid.json.internal.jackson2.Jackson2PublicId$Reader"
         },
         memberCategories = MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS)
 class Jackson2Configuration {
 
     @Bean
-    Jackson2Module snowflakeJackson2Module(StringIds strings, PublicIds ids) {
+    Jackson2Module snowflakeJackson2Module(StringIdSwitch strings, PublicIds ids) {
         return new Jackson2Module(strings, ids);
     }
 }

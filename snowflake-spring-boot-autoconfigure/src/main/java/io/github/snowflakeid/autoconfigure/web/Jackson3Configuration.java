@@ -1,8 +1,8 @@
 package io.github.snowflakeid.autoconfigure.web;
 
 import io.github.snowflakeid.PublicIds;
-import io.github.snowflakeid.json.internal.Jackson3Module;
-import io.github.snowflakeid.json.internal.StringIds;
+import io.github.snowflakeid.json.internal.jackson3.Jackson3Module;
+import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.annotation.RegisterReflection;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -16,15 +16,15 @@ import org.springframework.context.annotation.Import;
 @Import(ApiConfiguration.class)
 @RegisterReflection(
         classNames = {
-            "io.github.snowflakeid.json.internal.Jackson3StringWriter",
-            "io.github.snowflakeid.json.internal.Jackson3PublicIdWriter",
-            "io.github.snowflakeid.json.internal.Jackson3PublicIdReader"
+            "io.github.snowflakeid.json.internal.jackson3.Jackson3StringWriter",
+            "io.github.snowflakeid.json.internal.jackson3.Jackson3PublicId$Writer",
+            "io.github.snowflakeid.json.internal.jackson3.Jackson3PublicId$Reader"
         },
         memberCategories = MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS)
 class Jackson3Configuration {
 
     @Bean
-    Jackson3Module snowflakeJackson3Module(StringIds strings, PublicIds ids) {
+    Jackson3Module snowflakeJackson3Module(StringIdSwitch strings, PublicIds ids) {
         return new Jackson3Module(strings, ids);
     }
 }

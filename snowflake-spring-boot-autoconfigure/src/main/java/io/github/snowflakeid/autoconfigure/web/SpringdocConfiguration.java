@@ -1,8 +1,8 @@
 package io.github.snowflakeid.autoconfigure.web;
 
-import io.github.snowflakeid.json.internal.OpenApiModels;
-import io.github.snowflakeid.json.internal.OpenApiOperations;
-import io.github.snowflakeid.json.internal.StringIds;
+import io.github.snowflakeid.json.internal.model.StringIdSwitch;
+import io.github.snowflakeid.json.internal.openapi.OpenApiModels;
+import io.github.snowflakeid.json.internal.openapi.OpenApiOperations;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -13,12 +13,12 @@ import org.springframework.context.annotation.Configuration;
 class SpringdocConfiguration {
 
     @Bean
-    OpenApiModels snowflakeOpenApiModels(StringIds stringIds) {
+    OpenApiModels snowflakeOpenApiModels(StringIdSwitch stringIds) {
         return new OpenApiModels(stringIds);
     }
 
     @Bean
-    OpenApiOperations snowflakeOpenApiOperations(StringIds stringIds) {
+    OpenApiOperations snowflakeOpenApiOperations(StringIdSwitch stringIds) {
         return new OpenApiOperations(stringIds);
     }
 }

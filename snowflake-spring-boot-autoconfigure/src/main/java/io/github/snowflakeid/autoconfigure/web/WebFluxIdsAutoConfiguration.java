@@ -1,7 +1,7 @@
 package io.github.snowflakeid.autoconfigure.web;
 
 import io.github.snowflakeid.PublicIds;
-import io.github.snowflakeid.json.internal.WebFluxBinding;
+import io.github.snowflakeid.json.internal.web.WebFluxBinding;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;

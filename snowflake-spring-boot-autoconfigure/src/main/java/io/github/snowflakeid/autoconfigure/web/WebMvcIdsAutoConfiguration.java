@@ -1,8 +1,8 @@
 package io.github.snowflakeid.autoconfigure.web;
 
 import io.github.snowflakeid.PublicIds;
-import io.github.snowflakeid.json.internal.StringIdAdvice;
-import io.github.snowflakeid.json.internal.WebMvcBinding;
+import io.github.snowflakeid.json.internal.web.StringIdAdvice;
+import io.github.snowflakeid.json.internal.web.WebMvcBinding;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;

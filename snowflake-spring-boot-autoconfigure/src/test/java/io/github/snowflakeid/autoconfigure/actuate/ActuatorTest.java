@@ -27,6 +27,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.BeanFactory;
@@ -54,6 +55,7 @@ class ActuatorTest {
     }
 
     @Test
+    @Tag("server")
     void healthIsUpThroughAnOutageAndDownOnceTheWindowEnds() {
         try (Etcd etcd = Etcd.cluster(1)) {
             assertReportsAnOutage(
@@ -65,6 +67,7 @@ class ActuatorTest {
     }
 
     @Test
+    @Tag("server")
     void aDatabaseOutageIsReportedTheSameWay() {
         try (Database postgres = Database.postgres()) {
             assertReportsAnOutage(

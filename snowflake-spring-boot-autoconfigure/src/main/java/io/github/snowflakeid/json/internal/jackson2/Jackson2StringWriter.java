@@ -1,4 +1,4 @@
-package io.github.snowflakeid.json.internal;
+package io.github.snowflakeid.json.internal.jackson2;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -39,7 +39,7 @@ public final class Jackson2StringWriter extends JsonSerializer<Object> implement
     @Override
     public JsonSerializer<?> createContextual(SerializerProvider context, @Nullable BeanProperty property) {
         return property != null && property.getAnnotation(PublicId.class) != null
-                ? new Jackson2PublicIdWriter()
+                ? new Jackson2PublicId.Writer()
                 : new Jackson2StringWriter(property);
     }
 

@@ -1,4 +1,4 @@
-package io.github.snowflakeid.json.internal;
+package io.github.snowflakeid.json.internal.web;
 
 import java.util.Collection;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.github.snowflakeid.json.internal;
+package io.github.snowflakeid.json.internal.model;
 
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.internal.Messages;
@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
  * Turns the values of one {@code @PublicId} property into texts and back. An {@link IllegalStateException} is the
  * application's fault, and an {@link IllegalArgumentException} from {@link #read} is the client's.
  */
-record PublicIdProperty(
+public record PublicIdProperty(
         @Nullable PublicIds ids,
         String prefix,
         int depth,
         String name,
         @Nullable String badPrefix) {
 
-    static final PublicIdProperty WITHOUT_MODULE = new PublicIdProperty(null, "", 0, "", null);
-    static final String REFUSAL = "The value is not a valid ID.";
+    public static final PublicIdProperty WITHOUT_MODULE = new PublicIdProperty(null, "", 0, "", null);
+    public static final String REFUSAL = "The value is not a valid ID.";
 
     static PublicIdProperty of(PublicIds ids, String prefix, int depth, String name) {
         try {
@@ -31,13 +31,12 @@ record PublicIdProperty(
         }
     }
 
-    PublicIdProperty asMapKey() {
-        return new PublicIdProperty(ids, prefix, Declaration.NOT_LONGS, name, badPrefix);
+    public PublicIdProperty asMapKey() {
+        return new PublicIdProperty(ids, prefix, DeclaredProperty.NOT_LONGS, name, badPrefix);
     }
 
     /** Gives a text, null, or a list of these. */
-    @Nullable
-    Object write(@Nullable Object value) {
+    public @Nullable Object write(@Nullable Object value) {
         return write(usable(), value);
     }
 
@@ -59,8 +58,7 @@ record PublicIdProperty(
     }
 
     /** Takes plain JSON values, and gives a {@code Long}, null, or a list of these. */
-    @Nullable
-    Object read(@Nullable Object json, Class<?> declared) {
+    public @Nullable Object read(@Nullable Object json, Class<?> declared) {
         Object value = read(usable(), json, depth);
         // Jackson would turn the null into the ID 0.
         if (declared == long[].class
@@ -86,7 +84,7 @@ record PublicIdProperty(
 
     /** Adds what was read to the property's present collection, if it has one. */
     @SuppressWarnings("unchecked")
-    static @Nullable Object merge(Object existing, @Nullable Object read) {
+    public static @Nullable Object merge(Object existing, @Nullable Object read) {
         if (existing instanceof Collection<?> target && read instanceof Collection<?> values) {
             ((Collection<Object>) target).addAll(values);
             return existing;
@@ -100,7 +98,7 @@ record PublicIdProperty(
                     "A @PublicId property met a mapper that lacks the Snowflake module.",
                     "Use Spring Boot's mapper, or add the module bean to yours."));
         }
-        if (depth == Declaration.NOT_LONGS) {
+        if (depth == DeclaredProperty.NOT_LONGS) {
             throw unsupported();
         }
         if (badPrefix != null) {

@@ -1,4 +1,4 @@
-package io.github.snowflakeid.json.internal;
+package io.github.snowflakeid.json.internal.jackson2;
 
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
@@ -17,6 +17,9 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import com.fasterxml.jackson.databind.util.Converter;
 import io.github.snowflakeid.PublicIds;
+import io.github.snowflakeid.json.internal.model.DeclaredProperty;
+import io.github.snowflakeid.json.internal.model.PublicIdProperty;
+import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +29,10 @@ public final class Jackson2Module extends SimpleModule {
 
     private static final long serialVersionUID = 1L;
 
-    private final transient StringIds strings;
+    private final transient StringIdSwitch strings;
     private final transient PublicIds ids;
 
-    public Jackson2Module(StringIds strings, PublicIds ids) {
+    public Jackson2Module(StringIdSwitch strings, PublicIds ids) {
         super("snowflake-ids");
         this.strings = strings;
         this.ids = ids;
@@ -39,8 +42,8 @@ public final class Jackson2Module extends SimpleModule {
     public void setupModule(SetupContext context) {
         super.setupModule(context);
         context.insertAnnotationIntrospector(new Introspector());
-        context.addBeanSerializerModifier(new MapKeys());
-        context.addBeanDeserializerModifier(new Wrappers());
+        context.addBeanSerializerModifier(new WrappersAsKeys());
+        context.addBeanDeserializerModifier(new WrappersAsValues());
     }
 
     private static JavaType typeOf(AnnotatedMember member) {
@@ -49,12 +52,12 @@ public final class Jackson2Module extends SimpleModule {
                 : member.getType();
     }
 
-    private static Declaration declare(AnnotatedMember member) {
-        int depth = Declaration.depthOf(
+    private static DeclaredProperty declare(AnnotatedMember member) {
+        int depth = DeclaredProperty.depthOf(
                 typeOf(member),
                 JavaType::getRawClass,
                 type -> type.hasContentType() ? type.getContentType() : type.containedType(0));
-        return new Declaration(member.getMember(), member::getAnnotation, depth);
+        return new DeclaredProperty(member.getMember(), member::getAnnotation, depth);
     }
 
     private static boolean hasOwnSerializer(AnnotatedMember member) {
@@ -75,10 +78,10 @@ public final class Jackson2Module extends SimpleModule {
             if (!(annotated instanceof AnnotatedMember member) || member.getMember() == null) {
                 return null;
             }
-            Declaration declaration = declare(member);
+            DeclaredProperty declaration = declare(member);
             PublicIdProperty property = declaration.publicId(ids);
             if (property != null) {
-                return new Jackson2PublicIdWriter(property);
+                return new Jackson2PublicId.Writer(property);
             }
             return !hasOwnSerializer(member) && declaration.isString(strings) ? new Jackson2StringWriter() : null;
         }
@@ -89,12 +92,12 @@ public final class Jackson2Module extends SimpleModule {
                 return null;
             }
             PublicIdProperty property = declare(member).publicId(ids);
-            return property == null ? null : new Jackson2PublicIdReader(property, typeOf(member));
+            return property == null ? null : new Jackson2PublicId.Reader(property, typeOf(member));
         }
     }
 
     /** Jackson writes a wrapper that is a map key without asking for its member's serializer. */
-    private final class MapKeys extends BeanSerializerModifier {
+    private final class WrappersAsKeys extends BeanSerializerModifier {
 
         private static final long serialVersionUID = 1L;
 
@@ -104,11 +107,12 @@ public final class Jackson2Module extends SimpleModule {
             AnnotatedMember key = bean.findJsonKeyAccessor();
             AnnotatedMember member = key != null ? key : bean.findJsonValueAccessor();
             PublicIdProperty property = member == null ? null : declare(member).publicId(ids);
-            return property == null ? serializer : new Jackson2PublicIdWriter(property.asMapKey());
+            return property == null ? serializer : new Jackson2PublicId.Writer(property.asMapKey());
         }
     }
 
-    private final class Wrappers extends BeanDeserializerModifier {
+    /** A wrapper is a class around one {@code long}, such as {@code OrderId}. */
+    private final class WrappersAsValues extends BeanDeserializerModifier {
 
         private static final long serialVersionUID = 1L;
 
@@ -128,8 +132,8 @@ public final class Jackson2Module extends SimpleModule {
                     .map(member -> declare(member).publicId(ids))
                     .filter(Objects::nonNull)
                     .findFirst()
-                    .<JsonDeserializer<?>>map(property -> new Jackson2WrapperReader(
-                            usual, new Jackson2PublicIdReader(property, config.constructType(long.class)), creator))
+                    .<JsonDeserializer<?>>map(property -> new Jackson2PublicId.WrapperReader(
+                            usual, new Jackson2PublicId.Reader(property, config.constructType(long.class)), creator))
                     .orElse(usual);
         }
     }

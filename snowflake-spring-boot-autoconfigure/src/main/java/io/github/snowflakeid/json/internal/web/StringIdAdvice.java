@@ -1,4 +1,4 @@
-package io.github.snowflakeid.json.internal;
+package io.github.snowflakeid.json.internal.web;
 
 import io.github.snowflakeid.json.JsonStringId;
 import java.util.Arrays;

@@ -1,6 +1,9 @@
-package io.github.snowflakeid.json.internal;
+package io.github.snowflakeid.json.internal.jackson3;
 
 import io.github.snowflakeid.PublicIds;
+import io.github.snowflakeid.json.internal.model.DeclaredProperty;
+import io.github.snowflakeid.json.internal.model.PublicIdProperty;
+import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,10 +30,10 @@ public final class Jackson3Module extends SimpleModule {
 
     private static final long serialVersionUID = 1L;
 
-    private final transient StringIds strings;
+    private final transient StringIdSwitch strings;
     private final transient PublicIds ids;
 
-    public Jackson3Module(StringIds strings, PublicIds ids) {
+    public Jackson3Module(StringIdSwitch strings, PublicIds ids) {
         super("snowflake-ids");
         this.strings = strings;
         this.ids = ids;
@@ -40,8 +43,8 @@ public final class Jackson3Module extends SimpleModule {
     public void setupModule(SetupContext context) {
         super.setupModule(context);
         context.insertAnnotationIntrospector(new Introspector());
-        context.addSerializerModifier(new MapKeys());
-        context.addDeserializerModifier(new Wrappers());
+        context.addSerializerModifier(new WrappersAsKeys());
+        context.addDeserializerModifier(new WrappersAsValues());
     }
 
     private static JavaType typeOf(AnnotatedMember member) {
@@ -50,12 +53,12 @@ public final class Jackson3Module extends SimpleModule {
                 : member.getType();
     }
 
-    private static Declaration declare(AnnotatedMember member) {
-        int depth = Declaration.depthOf(
+    private static DeclaredProperty declare(AnnotatedMember member) {
+        int depth = DeclaredProperty.depthOf(
                 typeOf(member),
                 JavaType::getRawClass,
                 type -> type.hasContentType() ? type.getContentType() : type.containedType(0));
-        return new Declaration(member.getMember(), member::getAnnotation, depth);
+        return new DeclaredProperty(member.getMember(), member::getAnnotation, depth);
     }
 
     private static boolean hasOwnSerializer(AnnotatedMember member) {
@@ -76,10 +79,10 @@ public final class Jackson3Module extends SimpleModule {
             if (!(annotated instanceof AnnotatedMember member) || member.getMember() == null) {
                 return null;
             }
-            Declaration declaration = declare(member);
+            DeclaredProperty declaration = declare(member);
             PublicIdProperty property = declaration.publicId(ids);
             if (property != null) {
-                return new Jackson3PublicIdWriter(property);
+                return new Jackson3PublicId.Writer(property);
             }
             return !hasOwnSerializer(member) && declaration.isString(strings) ? new Jackson3StringWriter() : null;
         }
@@ -90,12 +93,12 @@ public final class Jackson3Module extends SimpleModule {
                 return null;
             }
             PublicIdProperty property = declare(member).publicId(ids);
-            return property == null ? null : new Jackson3PublicIdReader(property, typeOf(member));
+            return property == null ? null : new Jackson3PublicId.Reader(property, typeOf(member));
         }
     }
 
     /** Jackson writes a wrapper that is a map key without asking for its member's serializer. */
-    private final class MapKeys extends ValueSerializerModifier {
+    private final class WrappersAsKeys extends ValueSerializerModifier {
 
         private static final long serialVersionUID = 1L;
 
@@ -108,11 +111,12 @@ public final class Jackson3Module extends SimpleModule {
             AnnotatedMember key = bean.get().findJsonKeyAccessor();
             AnnotatedMember member = key != null ? key : bean.get().findJsonValueAccessor();
             PublicIdProperty property = member == null ? null : declare(member).publicId(ids);
-            return property == null ? serializer : new Jackson3PublicIdWriter(property.asMapKey());
+            return property == null ? serializer : new Jackson3PublicId.Writer(property.asMapKey());
         }
     }
 
-    private final class Wrappers extends ValueDeserializerModifier {
+    /** A wrapper is a class around one {@code long}, such as {@code OrderId}. */
+    private final class WrappersAsValues extends ValueDeserializerModifier {
 
         private static final long serialVersionUID = 1L;
 
@@ -132,8 +136,8 @@ public final class Jackson3Module extends SimpleModule {
                     .map(member -> declare(member).publicId(ids))
                     .filter(Objects::nonNull)
                     .findFirst()
-                    .<ValueDeserializer<?>>map(property -> new Jackson3WrapperReader(
-                            usual, new Jackson3PublicIdReader(property, config.constructType(long.class)), creator))
+                    .<ValueDeserializer<?>>map(property -> new Jackson3PublicId.WrapperReader(
+                            usual, new Jackson3PublicId.Reader(property, config.constructType(long.class)), creator))
                     .orElse(usual);
         }
     }

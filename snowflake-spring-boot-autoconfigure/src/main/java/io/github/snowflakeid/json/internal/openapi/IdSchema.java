@@ -1,4 +1,4 @@
-package io.github.snowflakeid.json.internal;
+package io.github.snowflakeid.json.internal.openapi;
 
 import io.github.snowflakeid.internal.PublicIdCipher;
 import io.github.snowflakeid.json.JsonStringId;

@@ -1,10 +1,12 @@
-package io.github.snowflakeid.json.internal;
+package io.github.snowflakeid.json.internal.openapi;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import io.github.snowflakeid.json.internal.model.DeclaredProperty;
+import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverter;
@@ -29,9 +31,9 @@ import org.springframework.core.annotation.MergedAnnotations;
  */
 public final class OpenApiModels implements ModelConverter {
 
-    private final StringIds stringIds;
+    private final StringIdSwitch stringIds;
 
-    public OpenApiModels(StringIds stringIds) {
+    public OpenApiModels(StringIdSwitch stringIds) {
         this.stringIds = stringIds;
     }
 
@@ -112,8 +114,8 @@ public final class OpenApiModels implements ModelConverter {
     }
 
     private static boolean holdsLongs(JavaType type) {
-        return Declaration.NOT_LONGS
-                != Declaration.depthOf(
+        return DeclaredProperty.NOT_LONGS
+                != DeclaredProperty.depthOf(
                         type,
                         JavaType::getRawClass,
                         outer -> outer.hasContentType() ? outer.getContentType() : outer.containedType(0));

@@ -1,4 +1,4 @@
-package io.github.snowflakeid.json.internal;
+package io.github.snowflakeid.json.internal.model;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonValue;
@@ -24,12 +24,13 @@ import org.springframework.util.StringUtils;
  * @param annotations finds an annotation among those that Jackson has merged from the field, accessors and parameter
  * @param depth how many collections or arrays lie around the {@code long}, or {@link #NOT_LONGS}
  */
-record Declaration(Member member, Function<Class<? extends Annotation>, @Nullable Annotation> annotations, int depth) {
+public record DeclaredProperty(
+        Member member, Function<Class<? extends Annotation>, @Nullable Annotation> annotations, int depth) {
 
-    static final int NOT_LONGS = -1;
+    public static final int NOT_LONGS = -1;
 
     /** The content of a type is the element of a collection or array, or what an {@code Optional} holds. */
-    static <T> int depthOf(T type, Function<T, Class<?>> rawClass, Function<T, @Nullable T> content) {
+    public static <T> int depthOf(T type, Function<T, Class<?>> rawClass, Function<T, @Nullable T> content) {
         int depth = 0;
         T inner = type;
         // A collection can be its own element, so the search has a limit.
@@ -48,14 +49,13 @@ record Declaration(Member member, Function<Class<? extends Annotation>, @Nullabl
         return NOT_LONGS;
     }
 
-    @Nullable
-    PublicIdProperty publicId(PublicIds ids) {
+    public @Nullable PublicIdProperty publicId(PublicIds ids) {
         PublicId annotation = find(PublicId.class);
         return annotation == null ? null : PublicIdProperty.of(ids, annotation.value(), depth, toString());
     }
 
     /** Whether to write strings, given that the property has no serializer of its own. */
-    boolean isString(StringIds strings) {
+    public boolean isString(StringIdSwitch strings) {
         if (annotations.apply(JsonFormat.class) != null) {
             return false;
         }

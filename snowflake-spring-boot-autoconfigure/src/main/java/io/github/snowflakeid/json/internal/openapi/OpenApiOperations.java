@@ -1,5 +1,6 @@
-package io.github.snowflakeid.json.internal;
+package io.github.snowflakeid.json.internal.openapi;
 
+import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import io.swagger.v3.oas.models.Operation;
 import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.parameters.Parameter;
@@ -17,9 +18,9 @@ import org.springframework.web.method.HandlerMethod;
 /** Corrects the IDs among the parameters and return values that springdoc describes. */
 public final class OpenApiOperations implements ParameterCustomizer, GlobalOperationCustomizer {
 
-    private final StringIds stringIds;
+    private final StringIdSwitch stringIds;
 
-    public OpenApiOperations(StringIds stringIds) {
+    public OpenApiOperations(StringIdSwitch stringIds) {
         this.stringIds = stringIds;
     }
 

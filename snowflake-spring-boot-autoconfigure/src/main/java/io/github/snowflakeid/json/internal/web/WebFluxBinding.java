@@ -1,4 +1,4 @@
-package io.github.snowflakeid.json.internal;
+package io.github.snowflakeid.json.internal.web;
 
 import io.github.snowflakeid.PublicIds;
 import java.util.List;
@@ -22,7 +22,7 @@ public final class WebFluxBinding extends PublicIdBinding {
         handlers.forEach(handler -> ControllerCheck.check(handler, type -> false));
         for (RequestMappingHandlerAdapter adapter :
                 context.getBeansOfType(RequestMappingHandlerAdapter.class).values()) {
-            adapter.setWebBindingInitializer(reading(adapter.getWebBindingInitializer(), handlers));
+            adapter.setWebBindingInitializer(initializerOver(adapter.getWebBindingInitializer(), handlers));
         }
     }
 }

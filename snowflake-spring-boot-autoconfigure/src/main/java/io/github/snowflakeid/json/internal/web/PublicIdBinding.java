@@ -1,9 +1,11 @@
-package io.github.snowflakeid.json.internal;
+package io.github.snowflakeid.json.internal.web;
 
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.json.PublicId;
 import java.util.Collection;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.PropertyAccessException;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -11,6 +13,8 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.core.convert.ConversionService;
+import org.springframework.core.convert.TypeDescriptor;
+import org.springframework.core.convert.converter.ConditionalGenericConverter;
 import org.springframework.core.convert.converter.ConverterRegistry;
 import org.springframework.core.convert.support.GenericConversionService;
 import org.springframework.validation.BindingErrorProcessor;
@@ -51,7 +55,8 @@ public abstract class PublicIdBinding
         }
     }
 
-    final WebBindingInitializer reading(@Nullable WebBindingInitializer given, Collection<HandlerMethod> handlers) {
+    final WebBindingInitializer initializerOver(
+            @Nullable WebBindingInitializer given, Collection<HandlerMethod> handlers) {
         WebBindingInitializer initializer =
                 Objects.requireNonNullElseGet(given, ConfigurableWebBindingInitializer::new);
         if (initializer instanceof ConfigurableWebBindingInitializer configurable) {
@@ -64,7 +69,7 @@ public abstract class PublicIdBinding
         return initializer;
     }
 
-    final ConversionService reading(ConversionService others) {
+    final ConversionService conversionsOver(ConversionService others) {
         return new PublicIdConversions(others, publicIds);
     }
 
@@ -77,7 +82,7 @@ public abstract class PublicIdBinding
         if (others instanceof ConverterRegistry registry) {
             registry.addConverter(new PublicIdPrinter(publicIds));
         }
-        initializer.setConversionService(reading(others));
+        initializer.setConversionService(conversionsOver(others));
         initializer.setBindingErrorProcessor(new ServerErrors(Objects.requireNonNullElseGet(
                 initializer.getBindingErrorProcessor(), DefaultBindingErrorProcessor::new)));
     }
@@ -96,6 +101,26 @@ public abstract class PublicIdBinding
                 throw error;
             }
             others.processPropertyAccessException(failure, result);
+        }
+    }
+
+    /** Prints the public ID in the links and form fields that Spring builds. */
+    private record PublicIdPrinter(PublicIds publicIds) implements ConditionalGenericConverter {
+
+        @Override
+        public Set<ConvertiblePair> getConvertibleTypes() {
+            return Set.of(new ConvertiblePair(Long.class, String.class));
+        }
+
+        @Override
+        public boolean matches(TypeDescriptor sourceType, TypeDescriptor targetType) {
+            return sourceType.hasAnnotation(PublicId.class);
+        }
+
+        @Override
+        public @Nullable Object convert(@Nullable Object source, TypeDescriptor sourceType, TypeDescriptor targetType) {
+            PublicId annotation = sourceType.getAnnotation(PublicId.class);
+            return annotation != null && source instanceof Long id ? publicIds.encode(annotation.value(), id) : null;
         }
     }
 }

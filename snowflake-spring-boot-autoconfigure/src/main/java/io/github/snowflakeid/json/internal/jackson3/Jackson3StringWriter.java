@@ -1,4 +1,4 @@
-package io.github.snowflakeid.json.internal;
+package io.github.snowflakeid.json.internal.jackson3;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import io.github.snowflakeid.json.PublicId;
@@ -35,7 +35,7 @@ public final class Jackson3StringWriter extends ValueSerializer<Object> {
     @Override
     public ValueSerializer<?> createContextual(SerializationContext context, @Nullable BeanProperty property) {
         return property != null && property.getAnnotation(PublicId.class) != null
-                ? new Jackson3PublicIdWriter()
+                ? new Jackson3PublicId.Writer()
                 : new Jackson3StringWriter(property);
     }
 
