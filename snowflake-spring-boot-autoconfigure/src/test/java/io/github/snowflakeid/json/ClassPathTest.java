@@ -3,6 +3,7 @@ package io.github.snowflakeid.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.snowflakeid.PublicIds;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.net.URL;
@@ -76,12 +77,12 @@ class ClassPathTest {
                 .invoke(mapper, BeanUtils.instantiateClass(type));
     }
 
-    /** The class path has only the library and the jars that hold these classes. */
+    /** The class path has only the library's two jars and those that hold these classes. */
     private URLClassLoader compileWith(List<String> classes) throws Exception {
         List<URL> urls = new ArrayList<>();
         List<String> paths = new ArrayList<>();
-        for (String name : Stream.concat(Stream.of(PublicId.class.getName()), classes.stream())
-                .toList()) {
+        Stream<String> library = Stream.of(PublicId.class.getName(), PublicIds.class.getName());
+        for (String name : Stream.concat(library, classes.stream()).toList()) {
             URL jar = Class.forName(name).getProtectionDomain().getCodeSource().getLocation();
             urls.add(jar);
             paths.add(Path.of(jar.toURI()).toString());
