@@ -1,11 +1,14 @@
 package io.github.snowflakeid.autoconfigure;
 
+import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.autoconfigure.internal.settings.KnownKey;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters;
 import io.github.snowflakeid.internal.SettingException;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** Builds the counters of {@code snowflake.counters} from their settings. */
 final class CounterFactory {
@@ -13,9 +16,9 @@ final class CounterFactory {
     static final String BEAN_NAME = "snowflakeCounterFactory";
 
     private final IdCounters counters;
-    private final CounterStores stores;
+    private final StoreChoice stores;
 
-    CounterFactory(IdCounters counters, CounterStores stores) {
+    CounterFactory(IdCounters counters, StoreChoice stores) {
         this.counters = counters;
         this.stores = stores;
     }
@@ -46,6 +49,53 @@ final class CounterFactory {
             return ZoneId.of(typed);
         } catch (DateTimeException e) {
             throw new SettingException(key, typed, "not a time zone.", "Use a name such as UTC or Asia/Shanghai.");
+        }
+    }
+
+    /** Finds the store of a counter, and refuses one in which its numbers would repeat. */
+    record StoreChoice(SnowflakeProperties shared, Stores stores, ConfigurableListableBeanFactory beans) {
+
+        /** The store of a counter that is built in code and given none. */
+        MarkStore ofStrategy() {
+            return ofStrategy("give the counter's builder a store");
+        }
+
+        MarkStore ofStrategy(String otherwise) {
+            StrategyChoice choice = StrategyChoice.make(shared, null, stores, beans);
+            if (!(choice.strategy() instanceof MarkStore store)) {
+                throw new SettingException(
+                        "A counter needs a shared store, and the strategy " + choice.name() + " has none.",
+                        "Set snowflake.strategy to a shared store, such as jdbc, or " + otherwise + ".");
+            }
+            if (store.isForgetful()) {
+                throw new SettingException(
+                        "The store of the strategy " + choice.name() + " can forget, and a counter would then repeat.",
+                        "To choose a durable store, or to accept that risk with " + choice.name() + ", " + otherwise
+                                + ".");
+            }
+            return store;
+        }
+
+        MarkStore named(String key, String typed) {
+            String name = stores.choose(key, typed, StrategyChoice.CUSTOM);
+            if (name.equals(StrategyChoice.CUSTOM)) {
+                MarkStore own = beans.getBeanProvider(MarkStore.class).getIfUnique();
+                if (own == null) {
+                    throw new SettingException(
+                            key, typed, "there is no single MarkStore bean.", "Define one, or make one @Primary.");
+                }
+                return Stores.keepOpen(beans, MarkStore.class, own);
+            }
+            try {
+                return stores.get(name);
+            } catch (SettingException e) {
+                throw new SettingException(
+                                key,
+                                typed,
+                                "that store fails to open as it would for a strategy: " + e.problem(),
+                                e.fix())
+                        .because(e);
+            }
         }
     }
 }

@@ -5,9 +5,11 @@ import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
+import io.github.snowflakeid.autoconfigure.internal.beans.ShutdownOrder;
 import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.autoconfigure.internal.settings.KnownKey;
+import io.github.snowflakeid.autoconfigure.internal.settings.NearMisses;
 import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters;
@@ -22,25 +24,29 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Condition;
+import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /** Provides an {@link IdGenerator} and its {@link IdLayout} from {@code snowflake.*}, unless the application has its own. */
 @AutoConfiguration(beforeName = "com.baomidou.mybatisplus.autoconfigure.IdentifierGeneratorAutoConfiguration")
 @ImportRuntimeHints(SnowflakeRuntimeHints.class)
-@Conditional(OnEnabledCondition.class)
+@Conditional(SnowflakeAutoConfiguration.OnEnabledCondition.class)
 @EnableConfigurationProperties({
     SnowflakeProperties.class,
     StaticProperties.class,
     GeneratorsProperties.class,
     CountersProperties.class
 })
-@Import({Integrations.class, NamedGenerators.class, NamedCounters.class})
+@Import({Integrations.class, NamedBeanRegistrar.class})
 public final class SnowflakeAutoConfiguration {
 
     private static final String GENERATOR = "snowflakeIdGenerator";
@@ -116,13 +122,15 @@ public final class SnowflakeAutoConfiguration {
     @ConditionalOnMissingBean
     IdCounters snowflakeIdCounters(Stores stores) {
         return new IdCounters(
-                new CounterStores(properties, stores, beans)::ofStrategy, properties.namespace(), new BootLogger());
+                new CounterFactory.StoreChoice(properties, stores, beans)::ofStrategy,
+                properties.namespace(),
+                new BootLogger());
     }
 
     @Bean(CounterFactory.BEAN_NAME)
     @Lazy
     CounterFactory snowflakeCounterFactory(IdCounters counters, Stores stores) {
-        return new CounterFactory(counters, new CounterStores(properties, stores, beans));
+        return new CounterFactory(counters, new CounterFactory.StoreChoice(properties, stores, beans));
     }
 
     @Bean
@@ -130,21 +138,25 @@ public final class SnowflakeAutoConfiguration {
         return () -> Counters.requireOwnNames(beans);
     }
 
-    @Bean
-    static CloseLast snowflakeCloseLast(ConfigurableListableBeanFactory beans) {
-        return new CloseLast(beans);
-    }
-
-    @Bean
-    static RestartForRelease snowflakeRestartForRelease(ConfigurableListableBeanFactory beans) {
-        return new RestartForRelease(beans);
+    @Bean({"snowflakeCloseLast", "snowflakeRestartForRelease"})
+    static ShutdownOrder snowflakeShutdownOrder(ConfigurableListableBeanFactory beans) {
+        return new ShutdownOrder(beans);
     }
 
     /** With lazy initialisation, a bad setting must still stop start-up. */
     @Bean
     static LazyInitializationExcludeFilter snowflakeEagerGenerator() {
-        return (name, definition, type) -> name.equals(RENAMED_GENERATOR)
-                || (name.equals(GENERATOR) && IdGenerator.class.isAssignableFrom(type))
-                || type == CloseLast.class;
+        return (name, definition, type) ->
+                name.equals(RENAMED_GENERATOR) || (name.equals(GENERATOR) && IdGenerator.class.isAssignableFrom(type));
+    }
+
+    /** {@code @ConditionalOnProperty} would take "true " or an empty value for false. */
+    static final class OnEnabledCondition implements Condition {
+
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            return TypedValues.bind(
+                    context.getEnvironment(), "enabled", Bindable.of(Boolean.class), SnowflakeProperties.ENABLED);
+        }
     }
 }

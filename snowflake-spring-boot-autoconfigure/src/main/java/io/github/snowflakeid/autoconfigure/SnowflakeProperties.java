@@ -2,8 +2,9 @@ package io.github.snowflakeid.autoconfigure;
 
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.internal.settings.Epochs;
+import io.github.snowflakeid.autoconfigure.internal.settings.KeyTraits;
 import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
-import io.github.snowflakeid.autoconfigure.internal.settings.Setting;
 import io.github.snowflakeid.autoconfigure.internal.settings.SharedPrefix;
 import io.github.snowflakeid.internal.Defaults;
 import io.github.snowflakeid.internal.Layouts;
@@ -99,10 +100,10 @@ record SnowflakeProperties(
      * @param sequenceBits Width of the sequence.
      */
     record Layout(
-            @Setting(mistakenAs = "layout") @DefaultValue("twitter")
+            @KeyTraits(mistakenAs = "layout") @DefaultValue("twitter")
             Preset preset,
 
-            @Setting(mistakenAs = "twepoch") @Nullable String epoch,
+            @KeyTraits(mistakenAs = "twepoch") @Nullable String epoch,
             @Nullable Duration tick,
             @Nullable Integer timestampBits,
             @Nullable Integer datacenterBits,

@@ -1,7 +1,7 @@
 package io.github.snowflakeid.autoconfigure;
 
+import io.github.snowflakeid.autoconfigure.internal.settings.KeyTraits;
 import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
-import io.github.snowflakeid.autoconfigure.internal.settings.Setting;
 import io.github.snowflakeid.autoconfigure.internal.settings.SharedPrefix;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -16,5 +16,5 @@ import org.springframework.context.annotation.Lazy;
 @SharedPrefix
 @Lazy
 record StaticProperties(
-        @Setting(mistakenAs = {"machine-id", "node-id", "worker"}) @Nullable
+        @KeyTraits(mistakenAs = {"machine-id", "node-id", "worker"}) @Nullable
         Integer workerId) implements OwnProperties {}

@@ -61,8 +61,8 @@ class AddedStoreTest {
     @CsvSource({
         "strategy=memry, memory",
         "memory.capacty=1, Did you mean snowflake.memory.capacity?",
-        "memory.anything=1, Did you mean snowflake.memory.",
-        "memory.banks.first.size=1, Did you mean snowflake.memory.banks.first."
+        "memory.anything=1, use one of snowflake.memory.capacity",
+        "memory.banks.first.size=1, snowflake.memory.banks.first.page-size"
     })
     void itsNameAndKeysAreKnown(String setting, String message) {
         runner.withPropertyValues("snowflake." + setting)

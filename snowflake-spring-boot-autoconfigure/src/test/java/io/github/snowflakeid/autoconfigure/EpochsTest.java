@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.github.snowflakeid.autoconfigure.internal.settings.Epochs;
 import io.github.snowflakeid.testing.Texts;
 import java.time.Instant;
 import java.time.ZoneOffset;

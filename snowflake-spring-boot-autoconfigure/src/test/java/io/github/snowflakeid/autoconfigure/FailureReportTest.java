@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,6 +63,7 @@ class FailureReportTest {
     }
 
     @Test
+    @Tag("server")
     void aFullPoolAndAnotherLayout() {
         try (Etcd etcd = Etcd.start();
                 MarkStore store = etcd.store();

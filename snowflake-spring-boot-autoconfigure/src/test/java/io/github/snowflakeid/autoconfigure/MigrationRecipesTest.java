@@ -25,6 +25,7 @@ import java.util.regex.Pattern;
 import me.ahoo.cosid.snowflake.MillisecondSnowflakeId;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.zookeeper.CreateMode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.env.YamlPropertySourceLoader;
@@ -66,6 +67,7 @@ class MigrationRecipesTest {
 
     /** Leaf's znodes are made here, and Hutool issues IDs of the same layout in its place. */
     @Test
+    @Tag("full")
     void besideLeaf() throws Exception {
         try (ZooKeeperServer server = new ZooKeeperServer();
                 CuratorFramework leaf = server.connect()) {

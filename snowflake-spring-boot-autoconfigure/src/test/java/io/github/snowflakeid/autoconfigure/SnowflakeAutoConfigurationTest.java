@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -95,6 +96,7 @@ class SnowflakeAutoConfigurationTest {
     }
 
     @Test
+    @Tag("server")
     void endpointsMeanEtcdAndClosingReleasesTheWorker() {
         try (Etcd etcd = Etcd.start()) {
             runner.withPropertyValues("snowflake.etcd.endpoints=" + etcd.endpoints(), "spring.application.name=shop")
@@ -201,6 +203,16 @@ class SnowflakeAutoConfigurationTest {
                         .map(key -> "snowflake." + key)
                         .toArray(String[]::new))
                 .run(context -> assertFailure(context).contains(message));
+    }
+
+    @Test
+    void closesLastEvenWithLazyBeans() {
+        List<Long> ids = new ArrayList<>();
+        runner.withInitializer(context ->
+                        context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
+                .withBean(UndeclaredUser.class, () -> new UndeclaredUser(ids), bean -> bean.setLazyInit(false))
+                .run(context -> context.getBean(UndeclaredUser.class).generator = context.getBean(IdGenerator.class));
+        assertThat(ids).hasSize(1);
     }
 
     @Test

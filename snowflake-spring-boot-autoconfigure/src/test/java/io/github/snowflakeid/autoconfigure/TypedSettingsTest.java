@@ -144,10 +144,7 @@ class TypedSettingsTest {
         "max-rollback, clock.max-rollback",
         "endpoints, etcd.endpoints",
         "etcd.endpoint, etcd.endpoints",
-        "etcd.ttl, etcd.lease-ttl",
-        "etcd.namespace, namespace",
         "etcd.ssl-bundle, etcd.ssl.bundle",
-        "clock.tolerance, clock.",
         "jdbc.table_nam, jdbc.table-name",
         "jdbc.table, jdbc.table-name"
     })
@@ -155,6 +152,20 @@ class TypedSettingsTest {
         with(properties("\uFEFFsnowflake." + typed + "=1"))
                 .run(context -> assertFailure(context)
                         .contains("'snowflake." + typed + "'", "Did you mean snowflake." + meant));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "etcd.ttl, etcd.lease-ttl",
+        "etcd.namespace, etcd.prefix",
+        "clock.tolerance, clock.max-rollback",
+        "counters.invoice.step, counters.invoice.max-block"
+    })
+    void anUnknownKeyInAGroupOfOursGetsTheGroupsKeysAndNoGuess(String typed, String listed) {
+        with(properties("snowflake." + typed + "=1"))
+                .run(context -> assertFailure(context)
+                        .contains("'snowflake." + typed + "'", "snowflake." + listed)
+                        .doesNotContain("Did you mean"));
     }
 
     @Test

@@ -1,7 +1,7 @@
 package io.github.snowflakeid.autoconfigure.store;
 
+import io.github.snowflakeid.autoconfigure.internal.settings.KeyTraits;
 import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
-import io.github.snowflakeid.autoconfigure.internal.settings.Setting;
 import io.github.snowflakeid.worker.etcd.internal.EtcdDefaults;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -25,22 +25,25 @@ import org.springframework.context.annotation.Lazy;
 @ConfigurationProperties("snowflake.etcd")
 @Lazy
 record EtcdProperties(
-        @Setting(mistakenAs = {"etcd", "etcd.url", "etcd.host"}) @DefaultValue
+        @KeyTraits(mistakenAs = {"etcd", "etcd.url", "etcd.host"}) @DefaultValue
         List<String> endpoints,
 
-        @Setting(commonWord = true) @DefaultValue(EtcdDefaults.PREFIX)
+        @KeyTraits(commonWord = true) @DefaultValue(EtcdDefaults.PREFIX)
         String prefix,
 
         @DurationUnit(ChronoUnit.SECONDS) @DefaultValue(EtcdDefaults.LEASE_TTL_SECONDS + "s")
         Duration leaseTtl,
 
-        @Setting(commonWord = true)
+        @KeyTraits(commonWord = true)
         @DurationUnit(ChronoUnit.SECONDS)
         @DefaultValue(EtcdDefaults.REQUEST_TIMEOUT_SECONDS + "s")
         Duration requestTimeout,
 
-        @Setting(commonWord = true) @Nullable String username,
-        @Setting(commonWord = true, secret = true) @Nullable String password,
+        @KeyTraits(commonWord = true) @Nullable String username,
+
+        @KeyTraits(commonWord = true, secret = true) @Nullable
+        String password,
+
         @DefaultValue Ssl ssl)
         implements OwnProperties {
 
@@ -56,5 +59,5 @@ record EtcdProperties(
      * @param bundle Name of the SSL bundle with the authorities to trust and, for mutual TLS, the client's
      *     certificate.
      */
-    record Ssl(@Setting(commonWord = true) @Nullable String bundle) {}
+    record Ssl(@KeyTraits(commonWord = true) @Nullable String bundle) {}
 }

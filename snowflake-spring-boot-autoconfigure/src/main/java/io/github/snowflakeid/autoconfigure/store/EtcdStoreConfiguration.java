@@ -2,7 +2,6 @@ package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.EtcdConnectionDetails;
-import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.worker.etcd.EtcdStoreBuilder;
@@ -10,8 +9,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -25,22 +22,16 @@ import org.springframework.core.env.Environment;
 /** The etcd strategy. No class of jetcd is loaded unless it is chosen. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(EtcdProperties.class)
-@ImportRuntimeHints(EtcdStoreConfiguration.Hints.class)
-class EtcdStoreConfiguration implements StoreFactory {
+@ImportRuntimeHints(StoreHints.class)
+class EtcdStoreConfiguration extends StoreConfiguration {
 
-    private static final String CLIENT = "io.etcd.jetcd.Client";
+    static final String CLIENT = "io.etcd.jetcd.Client";
 
-    private final ConfigurableListableBeanFactory beans;
     private final Environment environment;
 
     EtcdStoreConfiguration(ConfigurableListableBeanFactory beans, Environment environment) {
-        this.beans = beans;
+        super("etcd", beans);
         this.environment = environment;
-    }
-
-    @Override
-    public String name() {
-        return "etcd";
     }
 
     @Override
@@ -52,7 +43,7 @@ class EtcdStoreConfiguration implements StoreFactory {
 
     @Override
     public MarkStore open() {
-        requireLibrary("io.etcd:jetcd-core", CLIENT, beans.getBeanClassLoader());
+        requireLibrary("io.etcd:jetcd-core", CLIENT);
         EtcdProperties etcd = beans.getBean(EtcdProperties.class);
         String prefix = TypedValues.resolved("etcd.prefix", etcd.prefix());
         EtcdConnectionDetails details = details();
@@ -99,15 +90,6 @@ class EtcdStoreConfiguration implements StoreFactory {
                     .getBundle(name);
         } catch (NoSuchSslBundleException e) {
             throw missing.because(e);
-        }
-    }
-
-    /** A native image finds a class by its name only if it was told to. */
-    static final class Hints implements RuntimeHintsRegistrar {
-
-        @Override
-        public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
-            hints.reflection().registerTypeIfPresent(loader, CLIENT);
         }
     }
 }

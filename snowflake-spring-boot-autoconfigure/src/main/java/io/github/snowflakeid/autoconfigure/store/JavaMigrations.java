@@ -1,5 +1,6 @@
 package io.github.snowflakeid.autoconfigure.store;
 
+import io.github.snowflakeid.autoconfigure.store.Migrations.TableState;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package io.github.snowflakeid.autoconfigure.store;
 
+import io.github.snowflakeid.autoconfigure.internal.settings.KeyTraits;
 import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
-import io.github.snowflakeid.autoconfigure.internal.settings.Setting;
 import io.github.snowflakeid.autoconfigure.internal.settings.SharedPrefix;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -17,7 +17,7 @@ import org.springframework.context.annotation.Lazy;
 @SharedPrefix
 @Lazy
 record JdbcProperties(
-        @Setting(commonWord = true, mistakenAs = "jdbc.table") @DefaultValue("snowflake_worker")
+        @KeyTraits(commonWord = true, mistakenAs = "jdbc.table") @DefaultValue("snowflake_worker")
         String tableName,
 
         @DefaultValue("embedded") InitializeSchema initializeSchema)

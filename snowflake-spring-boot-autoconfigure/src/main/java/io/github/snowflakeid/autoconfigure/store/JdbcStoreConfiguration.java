@@ -2,8 +2,8 @@ package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.SnowflakeDataSource;
-import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
+import io.github.snowflakeid.autoconfigure.store.Migrations.TableState;
 import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -20,16 +20,15 @@ import org.springframework.util.ClassUtils;
 /** The jdbc strategy. It touches no {@code DataSource} unless it is chosen. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(JdbcProperties.class)
-class JdbcStoreConfiguration implements StoreFactory {
+class JdbcStoreConfiguration extends StoreConfiguration {
 
     private static final String R2DBC = "io.r2dbc.spi.ConnectionFactory";
 
-    private final ConfigurableListableBeanFactory beans;
     private final ObjectProvider<DataSource> marked;
 
     JdbcStoreConfiguration(
             ConfigurableListableBeanFactory beans, @SnowflakeDataSource ObjectProvider<DataSource> marked) {
-        this.beans = beans;
+        super("jdbc", beans);
         this.marked = marked;
     }
 
@@ -39,11 +38,6 @@ class JdbcStoreConfiguration implements StoreFactory {
     @DependsOnDatabaseInitialization
     static Migrations.Marker snowflakeMigrationsMarker() {
         return new Migrations.Marker();
-    }
-
-    @Override
-    public String name() {
-        return "jdbc";
     }
 
     @Override
@@ -63,25 +57,18 @@ class JdbcStoreConfiguration implements StoreFactory {
     }
 
     private DataSource dataSource() {
-        DataSource found = marked.getIfUnique();
-        if (found == null && marked.stream().findAny().isEmpty()) {
-            found = beans.getBeanProvider(DataSource.class).getIfUnique();
-        }
-        if (found == null) {
-            String[] names = beans.getBeanNamesForType(DataSource.class);
-            throw names.length == 0
-                    ? refusal("there is no DataSource bean.", howToAddDataSource())
-                    : ambiguity(
-                            DataSource.class,
-                            names,
-                            "Mark exactly one with @SnowflakeDataSource, or make one @Primary.");
-        }
-        return found;
+        ObjectProvider<DataSource> candidates =
+                marked.stream().findAny().isPresent() ? marked : beans.getBeanProvider(DataSource.class);
+        return uniqueBean(
+                        DataSource.class,
+                        candidates,
+                        "Mark exactly one with @SnowflakeDataSource, or make one @Primary.")
+                .orElseThrow(() -> refusal("there is no DataSource bean.", howToAddDataSource()));
     }
 
     private String howToAddDataSource() {
         ClassLoader loader = beans.getBeanClassLoader();
-        boolean r2dbc = ClassUtils.isPresent(R2DBC, loader)
+        boolean r2dbc = has(R2DBC)
                 && beans.getBeanNamesForType(ClassUtils.resolveClassName(R2DBC, loader), true, false).length > 0;
         return r2dbc
                 ? "This strategy cannot use R2DBC, and Spring Boot ignores spring.datasource.url beside an R2DBC"
@@ -91,9 +78,8 @@ class JdbcStoreConfiguration implements StoreFactory {
     }
 
     private boolean isEmbedded(DataSource dataSource) {
-        return ClassUtils.isPresent(
-                        "org.springframework.boot.jdbc.EmbeddedDatabaseConnection", beans.getBeanClassLoader())
-                && ClassUtils.isPresent("org.springframework.jdbc.core.JdbcTemplate", beans.getBeanClassLoader())
+        return has("org.springframework.boot.jdbc.EmbeddedDatabaseConnection")
+                && has("org.springframework.jdbc.core.JdbcTemplate")
                 && EmbeddedDatabaseConnection.isEmbedded(dataSource);
     }
 }

@@ -1,7 +1,7 @@
 package io.github.snowflakeid.autoconfigure.store;
 
+import io.github.snowflakeid.autoconfigure.internal.settings.KeyTraits;
 import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
-import io.github.snowflakeid.autoconfigure.internal.settings.Setting;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.context.annotation.Lazy;
@@ -17,8 +17,8 @@ import org.springframework.context.annotation.Lazy;
 @ConfigurationProperties("snowflake.kubernetes")
 @Lazy
 record KubernetesProperties(
-        @Setting(commonWord = true) @Nullable String namespace,
-        @Setting(commonWord = true) @Nullable String apiServer,
-        @Setting(commonWord = true) @Nullable String tokenFile,
-        @Setting(commonWord = true) @Nullable String caFile)
+        @KeyTraits(commonWord = true) @Nullable String namespace,
+        @KeyTraits(commonWord = true) @Nullable String apiServer,
+        @KeyTraits(commonWord = true) @Nullable String tokenFile,
+        @KeyTraits(commonWord = true) @Nullable String caFile)
         implements OwnProperties {}

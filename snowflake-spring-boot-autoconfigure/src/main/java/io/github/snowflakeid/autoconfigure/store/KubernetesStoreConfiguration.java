@@ -1,15 +1,12 @@
 package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.worker.kubernetes.KubernetesStoreBuilder;
 import io.github.snowflakeid.worker.kubernetes.internal.ClusterAccess;
 import io.github.snowflakeid.worker.kubernetes.internal.Pod;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Configuration;
@@ -18,25 +15,18 @@ import org.springframework.context.annotation.ImportRuntimeHints;
 /** The kubernetes strategy. A {@link Pod} bean stands in for the real pod in tests. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(KubernetesProperties.class)
-@ImportRuntimeHints(KubernetesStoreConfiguration.Hints.class)
-class KubernetesStoreConfiguration implements StoreFactory {
+@ImportRuntimeHints(StoreHints.class)
+class KubernetesStoreConfiguration extends StoreConfiguration {
 
-    private static final String PARSER = "org.yaml.snakeyaml.Yaml";
-
-    private final ConfigurableListableBeanFactory beans;
+    static final String PARSER = "org.yaml.snakeyaml.Yaml";
 
     KubernetesStoreConfiguration(ConfigurableListableBeanFactory beans) {
-        this.beans = beans;
-    }
-
-    @Override
-    public String name() {
-        return "kubernetes";
+        super("kubernetes", beans);
     }
 
     @Override
     public MarkStore open() {
-        requireLibrary("org.yaml:snakeyaml", PARSER, beans.getBeanClassLoader());
+        requireLibrary("org.yaml:snakeyaml", PARSER);
         KubernetesProperties kubernetes = beans.getBean(KubernetesProperties.class);
         ClusterAccess access = beans.getBeanProvider(Pod.class)
                 .getIfAvailable(Pod::current)
@@ -55,14 +45,5 @@ class KubernetesStoreConfiguration implements StoreFactory {
 
     private static @Nullable Path path(String key, @Nullable String file) {
         return file == null ? null : Path.of(TypedValues.resolved(key, file));
-    }
-
-    /** A native image finds a class by its name only if it was told to. */
-    static final class Hints implements RuntimeHintsRegistrar {
-
-        @Override
-        public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
-            hints.reflection().registerTypeIfPresent(loader, PARSER);
-        }
     }
 }

@@ -1,5 +1,9 @@
 package io.github.snowflakeid.autoconfigure.store;
 
+import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.internal.MissingTableException;
+import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -9,6 +13,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ClassUtils;
@@ -74,5 +79,24 @@ final class Migrations {
         return type != null
                 && Stream.concat(Stream.of(type), ClassUtils.getAllInterfacesForClassAsSet(type).stream())
                         .anyMatch(each -> each.getName().equals("jakarta.persistence.EntityManagerFactory"));
+    }
+
+    /** Whether the jdbc strategy's table exists. */
+    enum TableState {
+        PRESENT,
+        MISSING,
+        /** The database failed in some other way, which the claim reports if it lasts. */
+        UNKNOWN;
+
+        static TableState of(DataSource dataSource, String tableName) {
+            try {
+                new JdbcMarkStore(dataSource, tableName, false).read("default", "layout");
+                return PRESENT;
+            } catch (MissingTableException e) {
+                return MISSING;
+            } catch (SettingException | WorkerUnavailableException e) {
+                return UNKNOWN;
+            }
+        }
     }
 }

@@ -2,16 +2,11 @@ package io.github.snowflakeid.autoconfigure.store;
 
 import com.mongodb.ConnectionString;
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.worker.mongodb.BlockingMongoStore;
 import io.github.snowflakeid.worker.mongodb.ReactiveMongoStore;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -20,39 +15,32 @@ import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.core.env.Environment;
 import org.springframework.data.mongodb.MongoDatabaseFactory;
 import org.springframework.data.mongodb.ReactiveMongoDatabaseFactory;
-import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 
 /** The mongodb strategy. No class of a driver is loaded unless it is chosen. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(MongoProperties.class)
-@ImportRuntimeHints(MongoStoreConfiguration.Hints.class)
-class MongoStoreConfiguration implements StoreFactory {
+@ImportRuntimeHints(StoreHints.class)
+class MongoStoreConfiguration extends StoreConfiguration {
 
-    private static final String BLOCKING = "com.mongodb.client.MongoClient";
-    private static final String REACTIVE = "com.mongodb.reactivestreams.client.MongoClient";
-    private static final String SPRING_DATA = "org.springframework.data.mongodb.SessionSynchronization";
+    static final String BLOCKING = "com.mongodb.client.MongoClient";
+    static final String REACTIVE = "com.mongodb.reactivestreams.client.MongoClient";
+    static final String SPRING_DATA = "org.springframework.data.mongodb.SessionSynchronization";
 
     /** Boot's bean that owns the reactive client's threads. The client does not declare that it needs it. */
     private static final String EVENT_LOOP = "nettyDriverCustomizer";
 
-    private final ConfigurableListableBeanFactory beans;
     private final Environment environment;
 
     MongoStoreConfiguration(ConfigurableListableBeanFactory beans, Environment environment) {
-        this.beans = beans;
+        super("mongodb", beans);
         this.environment = environment;
-    }
-
-    @Override
-    public String name() {
-        return "mongodb";
     }
 
     @Override
     public MarkStore open() {
         if (!has(REACTIVE)) {
-            requireLibrary("org.mongodb:mongodb-driver-sync", BLOCKING, beans.getBeanClassLoader());
+            requireLibrary("org.mongodb:mongodb-driver-sync", BLOCKING);
         }
         String collection = beans.getBean(MongoProperties.class).collection();
         return Optional.<MarkStore>empty()
@@ -66,17 +54,8 @@ class MongoStoreConfiguration implements StoreFactory {
                                 + "uri, or choose another strategy."));
     }
 
-    private boolean has(String className) {
-        return ClassUtils.isPresent(className, beans.getBeanClassLoader());
-    }
-
     private <T> Optional<T> bean(Class<T> type) {
-        String[] names = beans.getBeanNamesForType(type);
-        T found = beans.getBeanProvider(type).getIfUnique();
-        if (found == null && names.length > 0) {
-            throw ambiguity(type, names, "Make one @Primary.");
-        }
-        return Optional.ofNullable(found).map(bean -> Stores.keepOpen(beans, type, bean));
+        return uniqueBean(type, "Make one @Primary.").map(bean -> Stores.keepOpen(beans, type, bean));
     }
 
     /** Each line of Boot ignores the other's settings, and so must we. */
@@ -135,17 +114,6 @@ class MongoStoreConfiguration implements StoreFactory {
                 beans.registerDependentBean(EVENT_LOOP, Stores.BEAN_NAME);
             }
             return ReactiveMongoStore.of(database, collection);
-        }
-    }
-
-    /** A native image finds a class by its name only if it was told to. */
-    static final class Hints implements RuntimeHintsRegistrar {
-
-        @Override
-        public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
-            for (String name : List.of(BLOCKING, REACTIVE, SPRING_DATA)) {
-                hints.reflection().registerTypeIfPresent(loader, name);
-            }
         }
     }
 }

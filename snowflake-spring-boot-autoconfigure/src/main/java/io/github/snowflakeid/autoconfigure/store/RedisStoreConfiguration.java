@@ -1,15 +1,9 @@
 package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.worker.redis.RedisMarkStore;
 import io.lettuce.core.resource.ClientResources;
-import org.jspecify.annotations.Nullable;
-import org.springframework.aot.hint.MemberCategory;
-import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.aot.hint.RuntimeHintsRegistrar;
-import org.springframework.aot.hint.TypeReference;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Configuration;
@@ -20,26 +14,18 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
 /** The redis strategy. It touches no connection factory unless it is chosen. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(RedisProperties.class)
-@ImportRuntimeHints(RedisStoreConfiguration.Hints.class)
-class RedisStoreConfiguration implements StoreFactory {
+@ImportRuntimeHints(StoreHints.class)
+class RedisStoreConfiguration extends StoreConfiguration {
 
-    private static final String PACKAGE = "org.springframework.data.redis.connection.";
-
-    private final ConfigurableListableBeanFactory beans;
+    static final String PACKAGE = "org.springframework.data.redis.connection.";
 
     RedisStoreConfiguration(ConfigurableListableBeanFactory beans) {
-        this.beans = beans;
-    }
-
-    @Override
-    public String name() {
-        return "redis";
+        super("redis", beans);
     }
 
     @Override
     public MarkStore open() {
-        requireLibrary(
-                "spring-boot-starter-data-redis", PACKAGE + "RedisConnectionFactory", beans.getBeanClassLoader());
+        requireLibrary("spring-boot-starter-data-redis", PACKAGE + "RedisConnectionFactory");
         return new Opener().open();
     }
 
@@ -47,20 +33,13 @@ class RedisStoreConfiguration implements StoreFactory {
     private final class Opener {
 
         MarkStore open() {
-            RedisConnectionFactory factory =
-                    beans.getBeanProvider(RedisConnectionFactory.class).getIfUnique();
-            if (factory == null) {
-                String[] names = beans.getBeanNamesForType(RedisConnectionFactory.class);
-                throw names.length == 0
-                        ? refusal(
-                                "there is no RedisConnectionFactory bean.",
-                                "Add spring-boot-starter-data-redis and set spring.data.redis.host, or choose another"
-                                        + " strategy.")
-                        : ambiguity(
-                                RedisConnectionFactory.class,
-                                names,
-                                "Make one @Primary, or declare a RedisMarkStore bean and remove snowflake.strategy.");
-            }
+            RedisConnectionFactory factory = uniqueBean(
+                            RedisConnectionFactory.class,
+                            "Make one @Primary, or declare a RedisMarkStore bean and remove snowflake.strategy.")
+                    .orElseThrow(() -> refusal(
+                            "there is no RedisConnectionFactory bean.",
+                            "Add spring-boot-starter-data-redis and set spring.data.redis.host, or choose another"
+                                    + " strategy."));
             // The store shares Lettuce's threads with the application, but does not need its factory to be running.
             if (factory instanceof LettuceConnectionFactory lettuce) {
                 lettuce.getClientConfiguration()
@@ -69,21 +48,6 @@ class RedisStoreConfiguration implements StoreFactory {
             }
             return new RedisMarkStore(
                     factory, beans.getBean(RedisProperties.class).keyPrefix());
-        }
-    }
-
-    /** What the store needs in a native image to copy a factory's settings. */
-    static final class Hints implements RuntimeHintsRegistrar {
-
-        @Override
-        public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
-            TypeReference jedis = TypeReference.of(PACKAGE + "jedis.JedisClientConfiguration");
-            hints.proxies().registerJdkProxy(jedis);
-            hints.reflection()
-                    .registerType(jedis, MemberCategory.INVOKE_PUBLIC_METHODS)
-                    .registerType(
-                            TypeReference.of(PACKAGE + "lettuce.LettuceConnectionFactory"),
-                            type -> type.withField("configuration"));
         }
     }
 }

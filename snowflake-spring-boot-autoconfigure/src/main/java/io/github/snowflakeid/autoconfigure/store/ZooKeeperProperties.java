@@ -1,7 +1,7 @@
 package io.github.snowflakeid.autoconfigure.store;
 
+import io.github.snowflakeid.autoconfigure.internal.settings.KeyTraits;
 import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
-import io.github.snowflakeid.autoconfigure.internal.settings.Setting;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -17,8 +17,8 @@ import org.springframework.context.annotation.Lazy;
 @ConfigurationProperties("snowflake.zookeeper")
 @Lazy
 record ZooKeeperProperties(
-        @Setting(commonWord = true) @Nullable String connectString,
+        @KeyTraits(commonWord = true) @Nullable String connectString,
 
-        @Setting(commonWord = true) @DefaultValue("/snowflake")
+        @KeyTraits(commonWord = true) @DefaultValue("/snowflake")
         String root)
         implements OwnProperties {}

@@ -1,7 +1,7 @@
 package io.github.snowflakeid.autoconfigure.web;
 
+import io.github.snowflakeid.autoconfigure.internal.settings.KeyTraits;
 import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
-import io.github.snowflakeid.autoconfigure.internal.settings.Setting;
 import io.github.snowflakeid.autoconfigure.internal.settings.SharedPrefix;
 import java.util.List;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -28,7 +28,7 @@ record ApiProperties(@DefaultValue Json json, @DefaultValue PublicId publicId) i
      * @param keys Secret keys in Base64, of 16 or 32 bytes each. The first encrypts, and each is tried to decrypt.
      */
     record PublicId(
-            @Setting(secret = true, commonWord = true) @DefaultValue
+            @KeyTraits(secret = true, commonWord = true) @DefaultValue
             List<String> keys) {
 
         /** A record's own text would show the keys. */

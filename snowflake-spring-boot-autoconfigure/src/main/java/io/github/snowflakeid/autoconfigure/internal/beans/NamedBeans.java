@@ -11,9 +11,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.beans.factory.annotation.Qualifier;
-import org.springframework.beans.factory.support.AutowireCandidateQualifier;
-import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
@@ -64,19 +61,6 @@ public record NamedBeans(String group) {
             }
         }
         return names;
-    }
-
-    /** Defines a bean that the factory bean's method makes from the entry's name. It is never lazy. */
-    public static RootBeanDefinition definition(String name, Class<?> type, String factoryBean, String method) {
-        RootBeanDefinition bean = new RootBeanDefinition();
-        bean.setTargetType(type);
-        bean.setFactoryBeanName(factoryBean);
-        bean.setUniqueFactoryMethodName(method);
-        bean.getConstructorArgumentValues().addIndexedArgumentValue(0, name);
-        bean.addQualifier(new AutowireCandidateQualifier(Qualifier.class, name));
-        bean.setDependsOn(factoryBean);
-        bean.setLazyInit(false);
-        return bean;
     }
 
     /** Ahead-of-time processing fixes the beans, and settings that name other entries must not be ignored. */

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
@@ -16,9 +17,9 @@ import org.springframework.core.ResolvableType;
  * @param name the part after {@code snowflake.}, with {@code *} for a map's entry
  * @param closedGroup the start that it shares only with other keys of ours, such as {@code layout.}; or empty
  * @param list whether an index may follow the name
+ * @param mistakenAs the keys that people write in its place
  */
-public record KnownKey(
-        String name, String closedGroup, boolean list, boolean secret, boolean commonWord, List<String> mistakenAs) {
+public record KnownKey(String name, String closedGroup, boolean list, boolean secret, List<String> mistakenAs) {
 
     public static final String PREFIX = "snowflake.";
 
@@ -35,7 +36,8 @@ public record KnownKey(
 
     private static void collect(Class<?> record, String group, String closedGroup, List<KnownKey> keys) {
         for (Parameter component : record.getDeclaredConstructors()[0].getParameters()) {
-            String name = group + DataObjectPropertyName.toDashedForm(component.getName());
+            String word = DataObjectPropertyName.toDashedForm(component.getName());
+            String name = group + word;
             boolean map = component.getType() == Map.class;
             Class<?> type = map
                     ? ResolvableType.forType(component.getParameterizedType())
@@ -46,24 +48,32 @@ public record KnownKey(
             if (type.isRecord()) {
                 collect(type, path + ".", closedGroup.isEmpty() ? name + "." : closedGroup, keys);
             } else {
-                Setting setting = component.getAnnotation(Setting.class);
+                KeyTraits traits = component.getAnnotation(KeyTraits.class);
                 keys.add(new KnownKey(
                         path,
                         closedGroup,
                         type == List.class,
-                        setting != null && setting.secret(),
-                        map || group.contains("*") || (setting != null && setting.commonWord()),
-                        setting == null || group.contains("*") ? List.of() : List.of(setting.mistakenAs())));
+                        traits != null && traits.secret(),
+                        path.contains("*") ? List.of() : mistakenAs(word, traits)));
             }
         }
     }
 
+    /** People leave out a key's group, and write {@code snowflake.epoch} for {@code snowflake.layout.epoch}. */
+    private static List<String> mistakenAs(String lastWord, @Nullable KeyTraits traits) {
+        List<String> keys = new ArrayList<>(traits == null ? List.of() : List.of(traits.mistakenAs()));
+        if (traits == null || !traits.commonWord()) {
+            keys.add(lastWord);
+        }
+        return keys;
+    }
+
     /** This key, with the name that the typed key has in the place of {@code *}. */
-    public KnownKey forEntryOf(String typed) {
+    KnownKey forEntryOf(String typed) {
         int at = List.of(name.split("\\.", -1)).indexOf("*");
         String[] words = typed.replace("]", "").split("[.\\[]", -1);
         return at < 0 || at >= words.length
                 ? this
-                : new KnownKey(name.replace("*", words[at]), closedGroup, list, secret, commonWord, mistakenAs);
+                : new KnownKey(name.replace("*", words[at]), closedGroup, list, secret, mistakenAs);
     }
 }

@@ -84,11 +84,11 @@ public final class TypedValues extends AbstractBindHandler {
         Bindable<?> declared = declaredTargets.remove(name);
         if (declared != null && value != null) {
             String text = value.toString();
-            Setting setting = declared.getAnnotation(Setting.class);
+            KeyTraits traits = declared.getAnnotation(KeyTraits.class);
             return text.isBlank()
                     ? null
                     : convert(
-                            setting != null && setting.secret() ? text : text.strip(),
+                            traits != null && traits.secret() ? text : text.strip(),
                             declared,
                             context.getConfigurationProperty());
         }

@@ -1,13 +1,11 @@
-package io.github.snowflakeid.autoconfigure;
+package io.github.snowflakeid.autoconfigure.internal.settings;
 
-import io.github.snowflakeid.autoconfigure.internal.settings.KnownKey;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -19,14 +17,11 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
  * Refuses keys that were meant for us but are not ours: ignoring one would silently choose another strategy or layout.
  * The prefix is shared with users of the Snowflake data warehouse, whose keys are left alone.
  */
-final class NearMisses {
-
-    /** Keys of the warehouse that are a slip away from one of ours. */
-    private static final Set<String> WAREHOUSE_KEYS = Set.of("endpoint");
+public final class NearMisses {
 
     private NearMisses() {}
 
-    static void check(ConfigurableEnvironment environment, List<KnownKey> known) {
+    public static void check(ConfigurableEnvironment environment, List<KnownKey> known) {
         for (PropertySource<?> source : environment.getPropertySources()) {
             // Kubernetes invents variables such as SNOWFLAKE_ETCD_PORT.
             if (source instanceof EnumerablePropertySource<?> listed
@@ -58,53 +53,40 @@ final class NearMisses {
     }
 
     private static void check(String key, PropertySource<?> source, List<KnownKey> known) {
-        String meant = meant(key.substring(0, Math.min(key.length(), 100)), known);
-        if (meant != null) {
+        String advice = advice(key.substring(0, Math.min(key.length(), 100)), known);
+        if (advice != null) {
             // The value stays out of the message: a misspelt key may hold a password.
             throw new SettingException(
                     Messages.quote(KnownKey.PREFIX + key) + " (in " + source.getName()
                             + ") is not a setting, and would be ignored.",
-                    "Did you mean " + KnownKey.PREFIX + meant + "? Otherwise remove it.");
+                    advice);
         }
     }
 
-    /** The key to suggest, or null if this one is ours or unrelated. */
-    private static @Nullable String meant(String typed, List<KnownKey> known) {
+    /** What to write instead, or null if the key is ours or unrelated. */
+    private static @Nullable String advice(String typed, List<KnownKey> known) {
         List<KnownKey> keys = known.stream().map(ours -> ours.forEntryOf(typed)).toList();
         String key = relaxed(typed).replace('[', '.').replace("]", "");
         String withoutIndex = key.replaceFirst("\\.[0-9]+$", "");
-        if (WAREHOUSE_KEYS.contains(key)
-                || keys.stream().anyMatch(ours -> relaxed(ours.name()).equals(ours.list() ? withoutIndex : key))) {
+        if (keys.stream().anyMatch(ours -> relaxed(ours.name()).equals(ours.list() ? withoutIndex : key))) {
             return null;
         }
         String letters = letters(typed);
-        for (KnownKey ours : keys) {
-            if (ours.mistakenAs().stream().map(NearMisses::letters).anyMatch(letters::equals)) {
-                return ours.name();
-            }
+        KnownKey nearest = Collections.min(keys, Comparator.comparingInt(ours -> distance(letters, ours)));
+        if (distance(letters, nearest) <= (letters.length() < 8 ? 1 : 2)) {
+            return "Did you mean " + KnownKey.PREFIX + nearest.name() + "? Otherwise remove it.";
         }
-        List<KnownKey> group = keys.stream()
+        List<String> group = keys.stream()
                 .filter(ours -> !ours.closedGroup().isEmpty() && key.startsWith(relaxed(ours.closedGroup())))
+                .map(ours -> KnownKey.PREFIX + ours.name())
                 .toList();
-        String word = group.isEmpty()
-                ? letters
-                : letters.substring(Math.min(
-                        letters.length(), letters(group.get(0).closedGroup()).length()));
-        KnownKey nearest = Collections.min(keys, Comparator.comparingInt(ours -> distanceTo(ours, letters, word)));
-        if (distanceTo(nearest, letters, word) <= (letters.length() < 8 ? 1 : 2)) {
-            return nearest.name();
-        }
-        return group.stream()
-                .map(KnownKey::name)
-                .min(Comparator.comparingInt(ours -> edits(key, relaxed(ours))))
-                .orElse(null);
+        return group.isEmpty() ? null : "Remove it, or use one of " + String.join(", ", group) + ".";
     }
 
-    /** Measures to the whole key, and to its last word for a key that lacks its group or has the wrong one. */
-    private static int distanceTo(KnownKey ours, String letters, String word) {
-        String ourWord = relaxed(ours.name().substring(ours.name().lastIndexOf('.') + 1));
-        int whole = edits(letters, letters(ours.name()));
-        return ours.commonWord() ? whole : Math.min(whole, edits(word, ourWord));
+    private static int distance(String letters, KnownKey ours) {
+        boolean knownMistake =
+                ours.mistakenAs().stream().map(NearMisses::letters).anyMatch(letters::equals);
+        return knownMistake ? 0 : edits(letters, letters(ours.name()));
     }
 
     private static String letters(String key) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -22,12 +23,13 @@ import org.springframework.context.Lifecycle;
 import org.springframework.data.redis.core.StringRedisTemplate;
 import org.springframework.data.redis.core.script.RedisScript;
 
-class RestartForReleaseTest {
+class ShutdownOrderTest {
 
     @TempDir
     Path directory;
 
     @Test
+    @Tag("full")
     void aStoreOnTheApplicationsRedisClientReleasesItsWorkerAfterPreDestroy() {
         try (Redis redis = Redis.start()) {
             List<Long> ids = new ArrayList<>();

@@ -1,4 +1,4 @@
-package io.github.snowflakeid.autoconfigure;
+package io.github.snowflakeid.autoconfigure.internal.settings;
 
 import io.github.snowflakeid.internal.SettingException;
 import java.time.DateTimeException;
@@ -9,7 +9,7 @@ import java.time.ZoneOffset;
 import java.util.Locale;
 
 /** Reads an epoch, and refuses every form whose meaning would be a guess. */
-final class Epochs {
+public final class Epochs {
 
     private static final String KEY = "layout.epoch";
 
@@ -18,7 +18,7 @@ final class Epochs {
 
     private Epochs() {}
 
-    static Instant parse(String typed) {
+    public static Instant parse(String typed) {
         String text = typed.length() > 64 ? "" : typed.strip().toUpperCase(Locale.ROOT);
         try {
             if (text.matches("[0-9]([0-9_]*[0-9])?L?")) {

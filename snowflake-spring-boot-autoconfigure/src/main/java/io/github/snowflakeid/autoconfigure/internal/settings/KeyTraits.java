@@ -8,7 +8,7 @@ import java.lang.annotation.Target;
 /** Says what is unusual about one component of a properties record. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.PARAMETER)
-public @interface Setting {
+public @interface KeyTraits {
 
     /** A secret keeps its spaces, and the actuator never shows it. */
     boolean secret() default false;

@@ -1,0 +1,54 @@
+package io.github.snowflakeid.autoconfigure;
+
+import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
+import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
+import io.github.snowflakeid.counter.IdCounter;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.support.AutowireCandidateQualifier;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
+import org.springframework.core.env.Environment;
+import org.springframework.core.type.AnnotationMetadata;
+
+/**
+ * Defines a generator and a layout for each entry of {@code snowflake.generators}, and a counter for each entry of
+ * {@code snowflake.counters}.
+ */
+record NamedBeanRegistrar(Environment environment) implements ImportBeanDefinitionRegistrar {
+
+    @Override
+    public void registerBeanDefinitions(AnnotationMetadata importer, BeanDefinitionRegistry registry) {
+        for (String name : Generators.NAMED.names(environment)) {
+            String bean = Generators.NAMED.beanName(name);
+            registry.registerBeanDefinition(bean, onlyByQualifier(name, SnowflakeGenerator.class, "named"));
+            registry.registerBeanDefinition(bean + ".layout", onlyByQualifier(name, IdLayout.class, "layout"));
+        }
+        for (String name : Counters.NAMED.names(environment)) {
+            registry.registerBeanDefinition(
+                    Counters.NAMED.beanName(name),
+                    definition(name, IdCounter.class, CounterFactory.BEAN_NAME, "named"));
+        }
+    }
+
+    private static RootBeanDefinition onlyByQualifier(String name, Class<?> type, String method) {
+        RootBeanDefinition bean = definition(name, type, GeneratorFactory.BEAN_NAME, method);
+        bean.setDefaultCandidate(false);
+        return bean;
+    }
+
+    /** Defines a bean that the factory bean's method makes from the entry's name. It is never lazy. */
+    private static RootBeanDefinition definition(String name, Class<?> type, String factoryBean, String method) {
+        RootBeanDefinition bean = new RootBeanDefinition();
+        bean.setTargetType(type);
+        bean.setFactoryBeanName(factoryBean);
+        bean.setUniqueFactoryMethodName(method);
+        bean.getConstructorArgumentValues().addIndexedArgumentValue(0, name);
+        bean.addQualifier(new AutowireCandidateQualifier(Qualifier.class, name));
+        bean.setDependsOn(factoryBean);
+        bean.setLazyInit(false);
+        return bean;
+    }
+}

@@ -1,0 +1,33 @@
+package io.github.snowflakeid.autoconfigure.store;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.MemberCategory;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.aot.hint.TypeReference;
+
+/** What the stores reach by name or by reflection, which a native image can do only if it was told to. */
+final class StoreHints implements RuntimeHintsRegistrar {
+
+    @Override
+    public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
+        for (String library : List.of(
+                EtcdStoreConfiguration.CLIENT,
+                KubernetesStoreConfiguration.PARSER,
+                MongoStoreConfiguration.BLOCKING,
+                MongoStoreConfiguration.REACTIVE,
+                MongoStoreConfiguration.SPRING_DATA,
+                ZooKeeperStoreConfiguration.CLIENT)) {
+            hints.reflection().registerTypeIfPresent(loader, library);
+        }
+        // The Redis store copies the settings of the application's connection factory.
+        TypeReference jedis = TypeReference.of(RedisStoreConfiguration.PACKAGE + "jedis.JedisClientConfiguration");
+        hints.proxies().registerJdkProxy(jedis);
+        hints.reflection()
+                .registerType(jedis, MemberCategory.INVOKE_PUBLIC_METHODS)
+                .registerType(
+                        TypeReference.of(RedisStoreConfiguration.PACKAGE + "lettuce.LettuceConnectionFactory"),
+                        type -> type.withField("configuration"));
+    }
+}
