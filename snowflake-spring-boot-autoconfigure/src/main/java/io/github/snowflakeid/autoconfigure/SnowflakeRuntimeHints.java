@@ -10,7 +10,7 @@ import org.springframework.aot.hint.TypeReference;
 /** What our own classes reach by reflection or as a resource. */
 final class SnowflakeRuntimeHints implements RuntimeHintsRegistrar {
 
-    private static final String ADAPTERS = "io.github.snowflakeid.persistence.internal.";
+    private static final String ADAPTERS = "io.github.snowflakeid.persistence.internal.hibernate.";
 
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {

@@ -2,8 +2,8 @@ package io.github.snowflakeid.persistence;
 
 import io.github.snowflakeid.IdFormat;
 import io.github.snowflakeid.IdGenerator;
-import io.github.snowflakeid.persistence.internal.HibernateColumnGenerator;
-import io.github.snowflakeid.persistence.internal.HibernateKeyGenerator;
+import io.github.snowflakeid.persistence.internal.hibernate.HibernateColumnGenerator;
+import io.github.snowflakeid.persistence.internal.hibernate.HibernateKeyGenerator;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;

@@ -2,8 +2,8 @@ package io.github.snowflakeid.persistence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.snowflakeid.persistence.internal.DataJdbcKeyCallback;
-import io.github.snowflakeid.persistence.internal.KeySources;
+import io.github.snowflakeid.persistence.internal.model.KeySources;
+import io.github.snowflakeid.persistence.internal.springdata.DataJdbcKeyCallback;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;

@@ -2,26 +2,20 @@ package io.github.snowflakeid.persistence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.snowflakeid.persistence.internal.KeySources;
-import io.github.snowflakeid.persistence.internal.R2dbcKeyCallback;
-import io.github.snowflakeid.persistence.internal.ReactiveMongoKeyCallback;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.MongoServer;
 import io.github.snowflakeid.testing.PostgresDatabase;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Function;
-import org.bson.Document;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
-import org.reactivestreams.Publisher;
-import org.springframework.data.annotation.Id;
-import org.springframework.data.relational.core.sql.SqlIdentifier;
-import reactor.core.publisher.Mono;
 
 /** The reactive adapters wait for an ID on a thread that is meant for it. */
+@Tag("server")
+@Tag("full")
 class EventLoopTest {
 
     @RegisterExtension
@@ -29,10 +23,6 @@ class EventLoopTest {
 
     @TempDir
     Path marks;
-
-    record Note(@Id @SnowflakeId Long id, @SnowflakeId String reference) {}
-
-    record Plain(@Id Long id) {}
 
     /** BlockHound needs a flag and cannot be removed again, so it gets a JVM of its own. */
     @Test
@@ -64,30 +54,5 @@ class EventLoopTest {
                             "store down /mongo: WorkerUnavailableException, not blocked",
                             "store down /careless: WorkerUnavailableException, blocked");
         }
-    }
-
-    @Test
-    void theThreadChangesOnlyWhenThereIsSomethingToFill() {
-        KeySources sources = key -> () -> key.format() == null ? (Object) 1L : "1";
-        R2dbcKeyCallback r2dbc = new R2dbcKeyCallback(sources);
-        ReactiveMongoKeyCallback mongo = new ReactiveMongoKeyCallback(sources);
-        String here = Thread.currentThread().getName();
-
-        for (Function<Object, Publisher<Object>> callback : List.<Function<Object, Publisher<Object>>>of(
-                entity -> r2dbc.onBeforeConvert(entity, SqlIdentifier.unquoted("note")),
-                entity -> mongo.onBeforeConvert(entity, "note"))) {
-            assertThat(threadAfter(callback.apply(new Note(null, "set")))).containsIgnoringCase("boundedElastic");
-            assertThat(threadAfter(callback.apply(new Note(5L, "set")))).isEqualTo(here);
-            assertThat(threadAfter(callback.apply(new Note(5L, null)))).isEqualTo(here);
-            assertThat(threadAfter(callback.apply(new Plain(null)))).isEqualTo(here);
-            assertThat(threadAfter(callback.apply(new Document("note", new Note(null, null)))))
-                    .isEqualTo(here);
-        }
-    }
-
-    private static String threadAfter(Publisher<Object> callback) {
-        return Mono.from(callback)
-                .map(entity -> Thread.currentThread().getName())
-                .block(Duration.ofSeconds(60));
     }
 }

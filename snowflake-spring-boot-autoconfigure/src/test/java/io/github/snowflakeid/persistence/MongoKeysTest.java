@@ -19,6 +19,7 @@ import org.bson.types.ObjectId;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +50,7 @@ import reactor.core.publisher.Flux;
 /** Spring Data MongoDB in its test slice, blocking and reactive, on a real server. */
 @MongoSlice
 @DirtiesContext
+@Tag("full")
 class MongoKeysTest {
 
     private static final Duration LIMIT = Duration.ofSeconds(60);

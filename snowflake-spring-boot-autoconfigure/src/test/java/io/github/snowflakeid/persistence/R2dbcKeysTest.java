@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,6 +36,7 @@ import org.springframework.transaction.reactive.TransactionalOperator;
 /** Spring Data R2DBC in its test slice, on PostgreSQL. */
 @R2dbcSlice
 @DirtiesContext
+@Tag("server")
 class R2dbcKeysTest {
 
     private static final Duration LIMIT = Duration.ofSeconds(60);

@@ -8,6 +8,7 @@ import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.PostgresDatabase;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,6 +22,7 @@ import org.springframework.transaction.ReactiveTransactionManager;
 import org.springframework.transaction.TransactionManager;
 
 /** The recipe in docs/jdbc.md for an application that has only R2DBC. */
+@Tag("server")
 class R2dbcWithJdbcStrategyTest {
 
     @RegisterExtension

@@ -6,8 +6,8 @@ import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.internal.Counter;
 import io.github.snowflakeid.internal.Messages;
-import io.github.snowflakeid.persistence.internal.KeySources;
-import io.github.snowflakeid.persistence.internal.KeyType;
+import io.github.snowflakeid.persistence.internal.model.KeySources;
+import io.github.snowflakeid.persistence.internal.model.KeyType;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -26,7 +26,7 @@ import org.springframework.context.annotation.Configuration;
 class BeanKeySources implements KeySources, SmartInitializingSingleton {
 
     private final ListableBeanFactory beans;
-    private final Queue<Late> unchecked = new ConcurrentLinkedQueue<>();
+    private final Queue<LazySource> unchecked = new ConcurrentLinkedQueue<>();
     private volatile boolean started;
 
     BeanKeySources(ListableBeanFactory beans) {
@@ -35,7 +35,7 @@ class BeanKeySources implements KeySources, SmartInitializingSingleton {
 
     @Override
     public Supplier<Object> of(KeyType key) {
-        Late source = new Late(key);
+        LazySource source = new LazySource(key);
         unchecked.add(source);
         if (started) {
             checkAll();
@@ -50,7 +50,7 @@ class BeanKeySources implements KeySources, SmartInitializingSingleton {
     }
 
     private void checkAll() {
-        for (Late source; (source = unchecked.poll()) != null; ) {
+        for (LazySource source; (source = unchecked.poll()) != null; ) {
             source.found();
         }
     }
@@ -91,12 +91,12 @@ class BeanKeySources implements KeySources, SmartInitializingSingleton {
                 : bean != null && resets(AopProxyUtils.getSingletonTarget(bean));
     }
 
-    private final class Late implements Supplier<Object> {
+    private final class LazySource implements Supplier<Object> {
 
         private final KeyType key;
         private volatile @Nullable Supplier<Object> values;
 
-        Late(KeyType key) {
+        LazySource(KeyType key) {
             this.key = key;
         }
 

@@ -1,0 +1,104 @@
+package io.github.snowflakeid.persistence.internal.hibernate;
+
+import io.github.snowflakeid.IdGenerationException;
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.persistence.SnowflakeId;
+import io.github.snowflakeid.persistence.internal.model.KeySources;
+import io.github.snowflakeid.persistence.internal.model.KeyType;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Field;
+import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+import java.util.EnumSet;
+import java.util.function.Supplier;
+import org.hibernate.engine.config.spi.ConfigurationService;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.generator.AnnotationBasedGenerator;
+import org.hibernate.generator.BeforeExecutionGenerator;
+import org.hibernate.generator.EventType;
+import org.hibernate.generator.EventTypeSets;
+import org.hibernate.generator.GeneratorCreationContext;
+import org.hibernate.mapping.PersistentClass;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+
+/**
+ * Hibernate's side of {@link SnowflakeId}. The generator arrives as a Hibernate setting, because injection fails under
+ * AOT and in a hand-built factory.
+ */
+public final class HibernateKeyGenerator implements BeforeExecutionGenerator, AnnotationBasedGenerator<SnowflakeId> {
+
+    /** The setting that holds an {@link IdGenerator}. Its name is API. */
+    public static final String SETTING = "snowflake.id-generator";
+
+    private static final long serialVersionUID = 1L;
+
+    private boolean allowAssigned;
+    private transient @Nullable Supplier<Object> values;
+
+    /** Called by Hibernate. */
+    public HibernateKeyGenerator() {}
+
+    @Override
+    public void initialize(SnowflakeId annotation, Member member, GeneratorCreationContext context) {
+        KeyType type = KeyType.of(annotation, typeOf(member, context), HibernateKeyCheck.nameOf(member));
+        allowAssigned = annotation.allowAssigned();
+        Object setting = context.getServiceRegistry()
+                .requireService(ConfigurationService.class)
+                .getSettings()
+                .get(SETTING);
+        if (setting instanceof KeySources sources) {
+            values = sources.of(type);
+        } else if (setting instanceof IdGenerator generator) {
+            values = KeySources.only(generator).of(type);
+        }
+    }
+
+    /** Hibernate 7.3 and later call this one, and mean to remove the other. */
+    public void initialize(Annotation annotation, GeneratorCreationContext context)
+            throws ReflectiveOperationException {
+        Method getDetails = GeneratorCreationContext.class.getMethod("getMemberDetails");
+        Object member = getDetails.getReturnType().getMethod("toJavaMember").invoke(getDetails.invoke(context));
+        initialize((SnowflakeId) annotation, (Member) member, context);
+    }
+
+    @Override
+    public Object generate(
+            SharedSessionContractImplementor session, Object entity, @Nullable Object current, EventType event) {
+        if (allowAssigned && current != null && !KeyType.isUnset(current)) {
+            return current;
+        }
+        // Not checked earlier: AOT boots Hibernate at build time, with no generator.
+        if (values == null) {
+            throw new IdGenerationException(
+                    "@SnowflakeId on " + entity.getClass().getName() + " has no IdGenerator.",
+                    "Leave snowflake.enabled on. In a factory that Spring does not build, put an IdGenerator in the"
+                            + " Hibernate setting " + SETTING + ".",
+                    null);
+        }
+        return values.get();
+    }
+
+    @Override
+    public boolean allowAssignedIdentifiers() {
+        return allowAssigned;
+    }
+
+    @Override
+    public EnumSet<EventType> getEventTypes() {
+        return EventTypeSets.INSERT_ONLY;
+    }
+
+    /** In a generic superclass, only the entity knows the key's type. */
+    private static Class<?> typeOf(Member member, GeneratorCreationContext context) {
+        PersistentClass entity = context.getPersistentClass();
+        Class<?> owner = member.getDeclaringClass();
+        if (entity != null && entity.getMappedClass() != null && owner.isAssignableFrom(entity.getMappedClass())) {
+            owner = entity.getMappedClass();
+        }
+        return (member instanceof Field field
+                        ? ResolvableType.forField(field, owner)
+                        : ResolvableType.forMethodReturnType((Method) member, owner))
+                .toClass();
+    }
+}

@@ -1,0 +1,177 @@
+package io.github.snowflakeid.persistence.internal.model;
+
+import io.github.snowflakeid.persistence.SnowflakeId;
+import java.lang.reflect.Modifier;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.core.ResolvableType;
+
+/** Finds the members that bear {@link SnowflakeId}, checks them and writes their values, for every adapter. */
+public final class KeyFiller {
+
+    private final KeySources sources;
+    private final Map<Class<?>, EntityPlan> plans = new ConcurrentHashMap<>();
+    private final Map<Class<?>, Boolean> fillable = new ConcurrentHashMap<>();
+
+    public KeyFiller(KeySources sources) {
+        this.sources = sources;
+    }
+
+    /** Refuses misuse and unknown generators, in the class and in the children that it declares. */
+    public void check(Class<?> entity) {
+        reachableFrom(entity);
+    }
+
+    /**
+     * Returns false only if no instance can have anything to fill. A child of a class that is not final counts, since
+     * a subclass may bear the annotation.
+     */
+    public boolean hasMembers(Class<?> entity) {
+        Boolean known = fillable.get(entity);
+        if (known == null) {
+            known = EntityTypes.elementOf(ResolvableType.forClass(entity)) != entity
+                    || reachableFrom(entity).stream().map(this::plan).anyMatch(KeyFiller::mayFill);
+            fillable.put(entity, known);
+        }
+        return known;
+    }
+
+    /** The annotated members of the class and of the children that it declares. */
+    private List<KeyType> declaredMembers(Class<?> entity) {
+        return reachableFrom(entity).stream()
+                .flatMap(type -> ownMembers(type).stream())
+                .toList();
+    }
+
+    /** The annotated members of the class, without those of its children. */
+    public List<KeyType> ownMembers(Class<?> type) {
+        return plan(type).targets().stream().map(EntityPlan.Target::type).toList();
+    }
+
+    /**
+     * Fills the unset keys, and when inserting also the unset members that are no key. Returns the entity, or a copy
+     * if a final field had to change.
+     */
+    public <T> T fill(T entity, boolean inserting) {
+        return new Walk(false).from(entity, inserting);
+    }
+
+    /** Like an update, except that each child is a row that is inserted afresh. */
+    public <T> T fillKeysAndChildRows(T entity) {
+        return new Walk(true).from(entity, false);
+    }
+
+    private static boolean mayFill(EntityPlan plan) {
+        return !plan.targets().isEmpty()
+                || plan.links().stream()
+                        .anyMatch(link -> !Modifier.isFinal(link.element().getModifiers()));
+    }
+
+    private Set<Class<?>> reachableFrom(Class<?> entity) {
+        Set<Class<?>> types = new LinkedHashSet<>();
+        reach(entity, types);
+        return types;
+    }
+
+    private void reach(Class<?> type, Set<Class<?>> types) {
+        if (types.add(type)) {
+            plan(type).links().forEach(link -> reach(link.element(), types));
+        }
+    }
+
+    /** No lock is held while a plan is made, because finding a generator may create beans that save entities. */
+    private EntityPlan plan(Class<?> type) {
+        EntityPlan plan = plans.get(type);
+        if (plan == null) {
+            plan = EntityPlan.of(type, sources);
+            plans.put(type, plan);
+        }
+        return plan;
+    }
+
+    /** One pass over one entity, by the run-time classes of its children. */
+    private final class Walk {
+
+        private final boolean childrenAreInserted;
+        private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
+
+        Walk(boolean childrenAreInserted) {
+            this.childrenAreInserted = childrenAreInserted;
+        }
+
+        @SuppressWarnings("unchecked")
+        <T> T from(T entity, boolean inserting) {
+            return (T) visit(entity, inserting);
+        }
+
+        private Object visit(Object value, boolean fillsAll) {
+            if (!seen.add(value)) {
+                return value;
+            }
+            Object result = Containers.map(members(value, fillsAll), child -> visit(child, fillsAll));
+            if (result != value) {
+                // An immutable child that is listed twice is stored twice, and needs two keys.
+                seen.remove(value);
+            }
+            return result;
+        }
+
+        private Object members(Object owner, boolean fillsAll) {
+            EntityPlan plan = plan(owner.getClass());
+            Map<Attribute, Object> finals = new HashMap<>();
+            for (EntityPlan.Target target : plan.targets()) {
+                if ((fillsAll || target.isKey())
+                        && KeyType.isUnset(target.attribute().get(owner))) {
+                    write(owner, target.attribute(), target.values().get(), finals);
+                }
+            }
+            for (EntityPlan.Link link : plan.links()) {
+                Object child = link.attribute().get(owner);
+                if (child != null) {
+                    Object filled =
+                            visit(child, fillsAll || link.isKey() || (childrenAreInserted && !link.isEmbedded()));
+                    if (filled != child) {
+                        requireFit(owner, link.attribute(), filled);
+                        write(owner, link.attribute(), filled, finals);
+                    }
+                } else if (link.isKey()) {
+                    refuseMissingKey(owner, link);
+                }
+            }
+            return finals.isEmpty() ? owner : Copies.with(owner, finals);
+        }
+
+        private void write(Object owner, Attribute attribute, Object value, Map<Attribute, Object> finals) {
+            if (attribute.isFinal()) {
+                finals.put(attribute, value);
+            } else {
+                attribute.set(owner, value);
+            }
+        }
+
+        private void requireFit(Object owner, Attribute attribute, Object filled) {
+            if (!attribute.typeIn(owner.getClass()).toClass().isInstance(filled)) {
+                throw KeyType.misuse(
+                        "the children in " + owner.getClass().getName() + "." + attribute.name(),
+                        "needs a copy of a container whose type we cannot build",
+                        "Declare it as a List, a Set, a Map or an array.");
+            }
+        }
+
+        private void refuseMissingKey(Object owner, EntityPlan.Link link) {
+            List<KeyType> parts = declaredMembers(link.element());
+            if (!parts.isEmpty()) {
+                throw parts.get(0)
+                        .misuse(
+                                "is part of the key of " + owner.getClass().getName() + ", which is null",
+                                "Create the key, and leave only its annotated part unset.");
+            }
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package io.github.snowflakeid.persistence.internal.model;
+
+import io.github.snowflakeid.IdGenerator;
+import java.util.function.Supplier;
+
+/** Finds what fills an annotated member, so that no adapter looks a generator up itself. */
+public interface KeySources {
+
+    /** Each value is a {@code Long} or a {@code String}, and taking one may wait. The generator may be found late. */
+    Supplier<Object> of(KeyType key);
+
+    /** One generator with no name, for use outside a Spring context. */
+    static KeySources only(IdGenerator generator) {
+        return key -> {
+            if (!key.generator().isEmpty()) {
+                throw key.misuse(
+                        "names a generator, but its factory was given only one with no name",
+                        "Remove the name, or let Spring build the factory.");
+            }
+            return key.from(generator);
+        };
+    }
+}

@@ -1,0 +1,74 @@
+package io.github.snowflakeid.persistence.internal.model;
+
+import io.github.snowflakeid.IdFormat;
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.counter.IdCounter;
+import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.persistence.SnowflakeId;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an ID becomes the value of one annotated member.
+ *
+ * @param member its class and name, for messages
+ * @param generator a generator's or a counter's name, or empty for the default one
+ * @param format null for a number
+ */
+public record KeyType(
+        String member, String generator, @Nullable IdFormat format) {
+
+    /** Refuses a member that cannot hold every ID, or cannot tell them apart. */
+    public static KeyType of(SnowflakeId annotation, Class<?> type, String name) {
+        KeyType key = new KeyType(name, annotation.generator(), type == String.class ? annotation.format() : null);
+        if (annotation.format() == IdFormat.BASE62) {
+            throw key.misuse(
+                    "has format BASE62, in which a case-insensitive column would see duplicates", "Use BASE32.");
+        }
+        if (type != String.class && type != Long.class && type != long.class) {
+            throw key.misuse("has the unsupported type " + type.getName(), "Make the key a Long, long or String.");
+        }
+        if (type != String.class && annotation.format() != IdFormat.DECIMAL) {
+            throw key.misuse("has a format, but is a number", "Make the key a String, or remove the format.");
+        }
+        return key;
+    }
+
+    public static boolean isUnset(@Nullable Object key) {
+        return key == null || key.equals(0L) || key.equals("");
+    }
+
+    public Supplier<Object> from(IdGenerator ids) {
+        IdFormat text = format;
+        return text == null ? ids::nextId : () -> text.format(ids.nextId());
+    }
+
+    /** Refuses a member in which the counter's numbers would repeat, or whose format would be ignored. */
+    public Supplier<Object> from(IdCounter counter, boolean resets) {
+        String property = "snowflake.counters." + generator;
+        if (format == IdFormat.DECIMAL) {
+            return counter::nextText;
+        }
+        if (format != null) {
+            throw misuse("has a format, but names a counter", "Remove the format, and set " + property + ".format.");
+        }
+        if (resets) {
+            throw misuse(
+                    "is a number, but its counter resets (" + property + ".reset), so its values would repeat",
+                    "Make it a String, or name a counter that never resets.");
+        }
+        return () -> {
+            // A counter may start at 0, which in a member means that it is unset.
+            long number = counter.next();
+            return number != 0 ? number : counter.next();
+        };
+    }
+
+    public SettingException misuse(String problem, String fix) {
+        return misuse(member, problem, fix);
+    }
+
+    public static SettingException misuse(String member, String problem, String fix) {
+        return new SettingException("@SnowflakeId on " + member + " " + problem + ".", fix);
+    }
+}
