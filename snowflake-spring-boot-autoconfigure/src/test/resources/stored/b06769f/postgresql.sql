@@ -1,0 +1,11 @@
+CREATE TABLE snowflake_worker (namespace character varying(128) NOT NULL, entry_key character varying(32) NOT NULL, entry_value character varying(255) NOT NULL, PRIMARY KEY (namespace, entry_key));
+INSERT INTO snowflake_worker VALUES ('^orders.eu', 'grace', 'snowflake-grace/1 token=f7c18c4f20a3412488aba36ba4519ecb closed');
+INSERT INTO snowflake_worker VALUES ('^orders.eu', 'holders/0', 'snowflake-holder/1 token=d44ca2a86e444d32b9bbd5175296ba45 host=vm pid=26340 application=my shop');
+INSERT INTO snowflake_worker VALUES ('^orders.eu', 'holders/1', 'snowflake-holder/1 token=45a10ae96312441da2bae3755314f162 host=vm pid=26340 application=my shop');
+INSERT INTO snowflake_worker VALUES ('^orders.eu', 'layout', 'snowflake-layout/1 1288834974657-1ms-t41n10s12');
+INSERT INTO snowflake_worker VALUES ('^orders.eu', 'marks/0', 'snowflake-mark/1 until=1767225605000 token=d44ca2a86e444d32b9bbd5175296ba45 released');
+INSERT INTO snowflake_worker VALUES ('^orders.eu', 'marks/1', 'snowflake-mark/1 until=1767225635000 token=45a10ae96312441da2bae3755314f162 held');
+INSERT INTO snowflake_worker VALUES ('counter.^invoice_^k_ln.fd10d9ac3c47c538', '2026-01-01', 'snowflake-counter/1 next=4 token=7d3259be513b427e8e32482e6d82bd07');
+INSERT INTO snowflake_worker VALUES ('counter.^invoice_^k_ln.fd10d9ac3c47c538', 'rule', 'snowflake-counter-rule/1 reset=daily');
+INSERT INTO snowflake_worker VALUES ('counter.ticket.0419e1df82718199', 'all', 'snowflake-counter/1 next=4 token=601176463c614b07843611e2a4fbd5d3');
+INSERT INTO snowflake_worker VALUES ('counter.ticket.0419e1df82718199', 'rule', 'snowflake-counter-rule/1 reset=never');
