@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** A generator's state at one moment, for health checks and metrics. */
-public sealed interface GeneratorStatus permits Status {
+public sealed interface GeneratorStatus permits GeneratorReading {
 
     /** {@return the datacenter ID} */
     int datacenterId();

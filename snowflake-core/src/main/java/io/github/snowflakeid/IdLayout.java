@@ -208,67 +208,37 @@ public final class IdLayout {
             sequenceBits = base.sequenceBits();
         }
 
-        /**
-         * Sets the time of timestamp 0.
-         *
-         * @param epoch not before 1970; rounded down to a millisecond
-         * @return this builder
-         */
+        /** Sets the time of timestamp 0, which is not before 1970 and is rounded down to a millisecond. */
         public Builder epoch(Instant epoch) {
             this.epoch = Objects.requireNonNull(epoch, "epoch");
             return this;
         }
 
-        /**
-         * Sets the unit of the timestamp.
-         *
-         * @param tick whole milliseconds, up to a minute
-         * @return this builder
-         */
+        /** Sets the unit of the timestamp, in whole milliseconds up to a minute. */
         public Builder tick(Duration tick) {
             this.tick = Objects.requireNonNull(tick, "tick");
             return this;
         }
 
-        /**
-         * Sets the width of the timestamp.
-         *
-         * @param bits at least 1
-         * @return this builder
-         */
+        /** Sets the width of the timestamp to at least 1. */
         public Builder timestampBits(int bits) {
             timestampBits = bits;
             return this;
         }
 
-        /**
-         * Sets the width of the datacenter ID.
-         *
-         * @param bits at most 30 together with the worker bits
-         * @return this builder
-         */
+        /** Sets the width of the datacenter ID to at most 30 together with the worker bits. */
         public Builder datacenterBits(int bits) {
             datacenterBits = bits;
             return this;
         }
 
-        /**
-         * Sets the width of the worker ID.
-         *
-         * @param bits at most 30 together with the datacenter bits
-         * @return this builder
-         */
+        /** Sets the width of the worker ID to at most 30 together with the datacenter bits. */
         public Builder workerBits(int bits) {
             workerBits = bits;
             return this;
         }
 
-        /**
-         * Sets the width of the sequence.
-         *
-         * @param bits 1 to 30
-         * @return this builder
-         */
+        /** Sets the width of the sequence, from 1 to 30 bits. */
         public Builder sequenceBits(int bits) {
             sequenceBits = bits;
             return this;

@@ -3,7 +3,6 @@ package io.github.snowflakeid;
 import io.github.snowflakeid.internal.Defaults;
 import io.github.snowflakeid.internal.Layouts;
 import io.github.snowflakeid.internal.Log;
-import io.github.snowflakeid.internal.Platform;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.internal.host.HostClaim;
 import io.github.snowflakeid.internal.issue.Bits;
@@ -13,8 +12,9 @@ import io.github.snowflakeid.internal.issue.Refusals;
 import io.github.snowflakeid.internal.issue.Settings;
 import io.github.snowflakeid.internal.issue.WindowSource;
 import io.github.snowflakeid.internal.local.FileWindows;
-import io.github.snowflakeid.internal.local.JvmWindows;
+import io.github.snowflakeid.internal.local.MemoryWindows;
 import io.github.snowflakeid.internal.local.StateDirectory;
+import io.github.snowflakeid.internal.run.Platform;
 import io.github.snowflakeid.internal.shared.SharedWindows;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -80,7 +80,7 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
 
     /** {@return the present state} Asking uses up no ID and calls no shared store. */
     public GeneratorStatus status() {
-        return Status.of(settings, issuer, source);
+        return GeneratorReading.of(settings, issuer, source);
     }
 
     /**
@@ -126,12 +126,7 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
 
         private Builder() {}
 
-        /**
-         * Sets the layout.
-         *
-         * @param layout {@link IdLayout#TWITTER} by default
-         * @return this builder
-         */
+        /** Sets the layout. The default is {@link IdLayout#TWITTER}. */
         public Builder layout(IdLayout layout) {
             this.layout = Objects.requireNonNull(layout, "layout");
             return this;
@@ -140,9 +135,6 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
         /**
          * Sets the datacenter ID. If the layout has 10 worker bits and no datacenter bits, as the default has, this
          * splits them 5+5; decode with {@link SnowflakeGenerator#layout}.
-         *
-         * @param datacenterId a number within the layout's datacenter bits
-         * @return this builder
          */
         public Builder datacenterId(int datacenterId) {
             this.datacenterId = datacenterId;
@@ -151,88 +143,55 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
 
         /**
          * Short for {@code strategy(WorkerIdStrategy.fixed(workerId))}.
-         *
-         * @param workerId a number within the layout's worker bits
-         * @return this builder
          */
         public Builder workerId(int workerId) {
             return strategy(WorkerIdStrategy.fixed(workerId));
         }
 
         /**
-         * Sets where the worker ID comes from. This or {@link #workerId} is required.
-         *
-         * @param strategy the strategy; a {@link MarkStore} stays yours to close
-         * @return this builder
+         * Sets where the worker ID comes from. This or {@link #workerId} is required. A {@link MarkStore} stays
+         * yours to close.
          */
         public Builder strategy(WorkerIdStrategy strategy) {
             this.strategy = Objects.requireNonNull(strategy, "strategy");
             return this;
         }
 
-        /**
-         * Sets the low end of the pool that a host name or a store chooses from.
-         *
-         * @param minWorkerId 0 by default
-         * @return this builder
-         */
+        /** Sets the low end of the pool that a host name or a store chooses from. The default is 0. */
         public Builder minWorkerId(int minWorkerId) {
             this.minWorkerId = minWorkerId;
             return this;
         }
 
         /**
-         * Sets the high end of the pool that a host name or a store chooses from.
-         *
-         * @param maxWorkerId the layout's highest by default
-         * @return this builder
+         * Sets the high end of the pool that a host name or a store chooses from. The default is the layout's highest.
          */
         public Builder maxWorkerId(int maxWorkerId) {
             this.maxWorkerId = maxWorkerId;
             return this;
         }
 
-        /**
-         * Sets the clock.
-         *
-         * @param clock the system's by default
-         * @return this builder
-         */
+        /** Sets the clock. The default is the system's. */
         public Builder clock(InstantSource clock) {
             this.clock = Objects.requireNonNull(clock, "clock");
             return this;
         }
 
-        /**
-         * Sets how far a burst may run ahead of the clock before callers wait.
-         *
-         * @param maxBorrow 250 ms by default
-         * @return this builder
-         */
+        /** Sets how far a burst may run ahead of the clock before callers wait. The default is 250 ms. */
         public Builder maxBorrow(Duration maxBorrow) {
             this.maxBorrow =
                     SettingException.inRange("clock.max-borrow", maxBorrow, Duration.ZERO, Settings.LONGEST_LEAD);
             return this;
         }
 
-        /**
-         * Sets the largest step back of the clock that callers do not notice.
-         *
-         * @param maxRollback 10 s by default
-         * @return this builder
-         */
+        /** Sets the largest step back of the clock that callers do not notice. The default is 10 s. */
         public Builder maxRollback(Duration maxRollback) {
             this.maxRollback =
                     SettingException.inRange("clock.max-rollback", maxRollback, Duration.ZERO, Settings.LONGEST_LEAD);
             return this;
         }
 
-        /**
-         * Sets how long a call waits for a clock that is too far behind, or for a shared store.
-         *
-         * @param maxWait 1 s by default
-         * @return this builder
-         */
+        /** Sets how long a call waits for a clock that is too far behind, or for a shared store. The default is 1 s. */
         public Builder maxWait(Duration maxWait) {
             this.maxWait = SettingException.inRange("clock.max-wait", maxWait, Duration.ZERO, DAY);
             return this;
@@ -240,10 +199,8 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
 
         /**
          * Sets how much time is reserved in a shared store. An outage of four fifths of it goes unnoticed, and a
-         * crashed instance's worker ID rests for up to all of it.
-         *
-         * @param reserveAhead 5 minutes by default, or 30 s for a pool under 256
-         * @return this builder
+         * crashed instance's worker ID rests for up to all of it. The default is 5 minutes, or 30 s for a pool under
+         * 256.
          */
         public Builder reserveAhead(Duration reserveAhead) {
             this.reserveAhead = SettingException.inRange(
@@ -251,12 +208,7 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
             return this;
         }
 
-        /**
-         * Sets how long {@link #build} tries to claim a worker ID from a shared store.
-         *
-         * @param acquireTimeout 30 s by default
-         * @return this builder
-         */
+        /** Sets how long {@link #build} tries to claim a worker ID from a shared store. The default is 30 s. */
         public Builder acquireTimeout(Duration acquireTimeout) {
             this.acquireTimeout =
                     SettingException.inRange("acquire-timeout", acquireTimeout, Duration.ofMillis(1), DAY);
@@ -264,11 +216,8 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
         }
 
         /**
-         * Sets how long nobody claims a worker ID after a shared store has lost writes, so that the holders can write their
-         * marks back. It does not count against {@link #acquireTimeout}.
-         *
-         * @param reclaimGrace 10 s by default
-         * @return this builder
+         * Sets how long nobody claims a worker ID after a shared store has lost writes, so that the holders can write
+         * their marks back. It does not count against {@link #acquireTimeout}. The default is 10 s.
          */
         public Builder reclaimGrace(Duration reclaimGrace) {
             this.reclaimGrace = SettingException.inRange("reclaim.grace", reclaimGrace, Duration.ZERO, DAY);
@@ -277,9 +226,7 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
 
         /**
          * Sets whether an empty namespace counts as wiped, so that a first start waits for {@link #reclaimGrace} too.
-         *
-         * @param reclaimWhenEmpty by default, only for a store that {@link MarkStore#isForgetful}
-         * @return this builder
+         * By default it does only for a store that {@link MarkStore#isForgetful}.
          */
         public Builder reclaimWhenEmpty(boolean reclaimWhenEmpty) {
             this.reclaimWhenEmpty = reclaimWhenEmpty;
@@ -287,10 +234,8 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
         }
 
         /**
-         * Sets the name that a shared store records for operators, beside the host and the process ID.
-         *
-         * @param applicationName empty by default
-         * @return this builder
+         * Sets the name that a shared store records for operators, beside the host and the process ID. The default is
+         * empty.
          */
         public Builder applicationName(String applicationName) {
             this.applicationName = Objects.requireNonNull(applicationName, "applicationName");
@@ -299,9 +244,7 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
 
         /**
          * Sets whether a tick's sequence starts at a random low value, so that {@code id % n} spreads at low traffic.
-         *
-         * @param randomSequenceStart true by default
-         * @return this builder
+         * The default is true.
          */
         public Builder randomSequenceStart(boolean randomSequenceStart) {
             this.randomSequenceStart = randomSequenceStart;
@@ -309,10 +252,8 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
         }
 
         /**
-         * Sets the name under which marks are kept. IDs are unique only within a namespace.
-         *
-         * @param namespace up to 64 letters, digits and {@code ._-}; {@code default} by default
-         * @return this builder
+         * Sets the name under which marks are kept. IDs are unique only within a namespace. Give up to 64 letters,
+         * digits and {@code ._-}. The default is {@code default}.
          */
         public Builder namespace(String namespace) {
             if (!namespace.matches("[A-Za-z0-9._-]{1,64}")) {
@@ -325,10 +266,8 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
 
         /**
          * Sets where a fixed or hashed worker ID keeps its mark. With no directory, two processes with one worker ID,
-         * or a restart on an earlier clock, can repeat IDs.
-         *
-         * @param stateDirectory created if missing; if it is unusable, {@link #build} fails
-         * @return this builder
+         * or a restart on an earlier clock, can repeat IDs. The directory is created if it is missing, and if it is
+         * unusable, {@link #build} fails.
          */
         public Builder stateDirectory(Path stateDirectory) {
             this.stateDirectory = Objects.requireNonNull(stateDirectory, "stateDirectory");
@@ -339,8 +278,6 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
         /**
          * Keeps the mark in a private folder under {@code java.io.tmpdir}, as the starter does. If that is unusable,
          * {@link #build} warns and goes on without it.
-         *
-         * @return this builder
          */
         public Builder defaultStateDirectory() {
             stateDirectory = StateDirectory.defaultPath();
@@ -349,10 +286,8 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
         }
 
         /**
-         * Sets where warnings go. The JDK's own logging drops what is logged once the JVM has begun to shut down.
-         *
-         * @param logger by default, the JDK's logger with this class's name
-         * @return this builder
+         * Sets where warnings go. The JDK's own logging drops what is logged once the JVM has begun to shut down. The
+         * default is the JDK's logger with this class's name.
          */
         public Builder logger(System.Logger logger) {
             log = new Log(Objects.requireNonNull(logger, "logger"));
@@ -393,7 +328,7 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
 
         private WindowSource openLocal(Settings settings, Cursor cursor, int node) {
             return stateDirectory == null
-                    ? JvmWindows.open(settings, node, cursor)
+                    ? MemoryWindows.open(settings, node, cursor)
                     : FileWindows.open(settings, node, cursor, new StateDirectory(stateDirectory, isDefaultDirectory));
         }
 

@@ -1,10 +1,10 @@
 package io.github.snowflakeid;
 
-import io.github.snowflakeid.internal.Platform;
 import io.github.snowflakeid.internal.issue.Bits;
 import io.github.snowflakeid.internal.issue.Cursor;
 import io.github.snowflakeid.internal.issue.Settings;
 import io.github.snowflakeid.internal.issue.WindowSource;
+import io.github.snowflakeid.internal.run.Platform;
 import java.util.function.BiFunction;
 
 /** Lets the tests of the internal packages assemble a generator from its parts. */

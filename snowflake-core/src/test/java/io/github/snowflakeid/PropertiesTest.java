@@ -52,10 +52,11 @@ class PropertiesTest {
                     .randomSequenceStart(false)
                     .settings(new ScriptedPlatform());
 
+            Cursor cursor = new Cursor(layout.bits());
             long[] ids = new Issuer(
                             settings,
-                            new Cursor(layout.bits()),
-                            new MemoryWindows(settings, datacenter << workerBits | worker))
+                            cursor,
+                            MemoryWindows.unshared(settings, datacenter << workerBits | worker, cursor))
                     .nextIds(2);
 
             assertThat(layout.decode(ids[1]))

@@ -6,8 +6,8 @@ import io.github.snowflakeid.counter.internal.CounterJob;
 import io.github.snowflakeid.counter.internal.CounterSettings;
 import io.github.snowflakeid.internal.Defaults;
 import io.github.snowflakeid.internal.Log;
-import io.github.snowflakeid.internal.Platform;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.run.Platform;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.time.ZoneId;
@@ -43,7 +43,7 @@ public final class IdCounters implements AutoCloseable {
     private final Supplier<MarkStore> defaultStore;
     private final String namespace;
     private final Log log;
-    private final CounterJob job = new CounterJob(Platform.JVM);
+    private final CounterJob job;
 
     /**
      * Creates an instance for the namespace {@code default}.
@@ -69,6 +69,7 @@ public final class IdCounters implements AutoCloseable {
         this.defaultStore = store;
         this.namespace = CounterSettings.requireName("namespace", namespace);
         this.log = log;
+        job = new CounterJob(Platform.JVM, log);
     }
 
     /**
@@ -114,10 +115,8 @@ public final class IdCounters implements AutoCloseable {
         }
 
         /**
-         * Sets the lowest number of each period. Raising it skips ahead, and lowering it does nothing.
-         *
-         * @param start 1 by default
-         * @return this builder
+         * Sets the lowest number of each period. Raising it skips ahead, and lowering it does nothing. The default is
+         * 1.
          */
         public Builder start(long start) {
             this.start = start;
@@ -125,22 +124,14 @@ public final class IdCounters implements AutoCloseable {
         }
 
         /**
-         * Sets when the counter begins again. It cannot change once the counter has been used.
-         *
-         * @param reset never by default
-         * @return this builder
+         * Sets when the counter begins again. It cannot change once the counter has been used. The default is never.
          */
         public Builder reset(Reset reset) {
             this.reset = Objects.requireNonNull(reset, "reset");
             return this;
         }
 
-        /**
-         * Sets the time zone of resets and dates.
-         *
-         * @param zone UTC by default
-         * @return this builder
-         */
+        /** Sets the time zone of resets and dates. The default is UTC. */
         public Builder zone(ZoneId zone) {
             this.zone = Objects.requireNonNull(zone, "zone");
             return this;
@@ -148,9 +139,7 @@ public final class IdCounters implements AutoCloseable {
 
         /**
          * Sets the form of {@link IdCounter#nextText}. If the counter resets, the date must tell its periods apart.
-         *
-         * @param format such as <code>INV-{date:yyyyMMdd}-{number:4}</code>; <code>{number}</code> by default
-         * @return this builder
+         * An example is <code>INV-{date:yyyyMMdd}-{number:4}</code>. The default is <code>{number}</code>.
          */
         public Builder format(String format) {
             this.format = Objects.requireNonNull(format, "format");
@@ -158,10 +147,7 @@ public final class IdCounters implements AutoCloseable {
         }
 
         /**
-         * Sets the fewest numbers that one reservation takes.
-         *
-         * @param minBlock 10 by default, or {@link #maxBlock} if that is less
-         * @return this builder
+         * Sets the fewest numbers that one reservation takes. The default is 10, or {@link #maxBlock} if that is less.
          */
         public Builder minBlock(long minBlock) {
             this.minBlock = minBlock;
@@ -169,44 +155,27 @@ public final class IdCounters implements AutoCloseable {
         }
 
         /**
-         * Sets the most numbers that one reservation takes. An instance holds at most twice as many for a period.
-         *
-         * @param maxBlock a billion by default
-         * @return this builder
+         * Sets the most numbers that one reservation takes. An instance holds at most twice as many for a period. The
+         * default is a billion.
          */
         public Builder maxBlock(long maxBlock) {
             this.maxBlock = maxBlock;
             return this;
         }
 
-        /**
-         * Sets a store for this counter alone.
-         *
-         * @param store the store; it stays yours to close
-         * @return this builder
-         */
+        /** Sets a store for this counter alone. It stays yours to close. */
         public Builder store(MarkStore store) {
             this.store = Objects.requireNonNull(store, "store");
             return this;
         }
 
-        /**
-         * Sets the clock of resets and dates.
-         *
-         * @param clock the system's by default
-         * @return this builder
-         */
+        /** Sets the clock of resets and dates. The default is the system's. */
         public Builder clock(InstantSource clock) {
             this.clock = Objects.requireNonNull(clock, "clock");
             return this;
         }
 
-        /**
-         * Sets how long {@link #build} tries to reserve the first numbers.
-         *
-         * @param acquireTimeout 30 s by default
-         * @return this builder
-         */
+        /** Sets how long {@link #build} tries to reserve the first numbers. The default is 30 s. */
         public Builder acquireTimeout(Duration acquireTimeout) {
             this.acquireTimeout = SettingException.inRange(
                     "acquire-timeout", acquireTimeout, Duration.ofMillis(1), Duration.ofDays(1));

@@ -33,6 +33,11 @@ public class SettingException extends IllegalArgumentException {
 
     /** Returns the value if it is within the bounds. */
     public static int inRange(String key, int value, int min, int max) {
+        return (int) inRange(key, (long) value, min, max);
+    }
+
+    /** Returns the value if it is within the bounds. */
+    public static long inRange(String key, long value, long min, long max) {
         if (value < min || value > max) {
             throw new SettingException(key, value, "out of range.", "Use a value from " + min + " to " + max + ".");
         }

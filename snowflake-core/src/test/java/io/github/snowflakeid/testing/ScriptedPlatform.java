@@ -1,6 +1,6 @@
 package io.github.snowflakeid.testing;
 
-import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.run.Platform;
 
 /** Simulated time: a wait moves the clock, so its length can be asserted exactly. */
 public final class ScriptedPlatform implements Platform {

@@ -17,6 +17,10 @@ public final class Logs extends Handler implements AutoCloseable {
         logger.addHandler(this);
     }
 
+    public List<String> errors() {
+        return at(Level.SEVERE);
+    }
+
     public List<String> warnings() {
         return at(Level.WARNING);
     }

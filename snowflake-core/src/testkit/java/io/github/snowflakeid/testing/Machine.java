@@ -62,7 +62,7 @@ public final class Machine {
     /** Skips the test, loudly, and tells scripts/test. In CI it fails instead. */
     public static void require(boolean present, String what) {
         if (!present) {
-            String message = what + " is missing. Run scripts/test, which installs it.";
+            String message = what + " is missing. Run scripts/test-all, which installs it.";
             if (Boolean.getBoolean("requireServers") || "true".equals(System.getenv("CI"))) {
                 throw new AssertionError(message);
             }

@@ -6,7 +6,7 @@ import io.github.snowflakeid.counter.CounterStatus;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters.Reset;
 import io.github.snowflakeid.counter.internal.TextFormat.Day;
-import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.run.Platform;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
@@ -24,7 +24,7 @@ public final class Counter implements IdCounter {
     private record View(Day day, @Nullable Blocks blocks) {}
 
     final CounterSettings settings;
-    final Supply supply;
+    final BlockSupply supply;
     final TextFormat format;
 
     /** How many builds have asked for it and not given up. The job's lock guards it. */
@@ -45,7 +45,7 @@ public final class Counter implements IdCounter {
         this.platform = platform;
         this.wake = wake;
         format = new TextFormat(settings);
-        supply = new Supply(settings, store, platform, wake);
+        supply = new BlockSupply(settings, store, platform, wake);
         resets = settings.reset() != Reset.NEVER;
         dated = format.hasDate();
         view = new View(format.dayAt(settings.clock().millis()), null);
@@ -141,7 +141,7 @@ public final class Counter implements IdCounter {
         long inHand = blocks == null ? 0 : blocks.inHand();
         Optional<String> failure = Optional.ofNullable(supply.failure).map(Throwable::getMessage);
         boolean refuses = closed || (inHand == 0 && failure.isPresent());
-        return new Status(
+        return new CounterReading(
                 supply.issued(),
                 inHand,
                 refusals.get(),
@@ -151,7 +151,7 @@ public final class Counter implements IdCounter {
                 Optional.ofNullable(refuses ? refusal().getMessage() : null));
     }
 
-    private record Status(
+    private record CounterReading(
             long issued,
             long inHand,
             long refusals,

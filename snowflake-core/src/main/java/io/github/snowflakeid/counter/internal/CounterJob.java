@@ -2,15 +2,16 @@ package io.github.snowflakeid.counter.internal;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.counter.CounterStatus;
-import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.Log;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.run.BackgroundJob;
+import io.github.snowflakeid.internal.run.Platform;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** The one background job of many counters. Its thread starts with the first of them. */
-public final class CounterJob implements Platform.Job {
+public final class CounterJob {
 
     private static final long IDLE_MILLIS = 1_000;
     private static final long CLOSE_MILLIS = 5_000;
@@ -25,20 +26,20 @@ public final class CounterJob implements Platform.Job {
 
     private final Platform platform;
     private final Map<String, Counter> counters = new ConcurrentHashMap<>();
-    private volatile @Nullable Runnable unpark;
-    private volatile boolean woken;
+    private final BackgroundJob thread;
     private volatile boolean closing;
-    private volatile boolean closed;
+    private boolean used;
 
-    public CounterJob(Platform platform) {
+    public CounterJob(Platform platform, Log log) {
         this.platform = platform;
+        thread = new BackgroundJob(platform, log, "snowflake-counters", this::runDue);
     }
 
     /** Does not wait for the first block. */
     public Counter add(CounterSettings settings, MarkStore store) {
         Counter counter = counters.get(settings.name());
         if (counter == null || !counter.built) {
-            Counter added = new Counter(settings, store, platform, this::wake);
+            Counter added = new Counter(settings, store, platform, thread::wake);
             String rule = settings.reset() + settings.format();
             if ((added.resets() || added.format.hasDate()) && !CHECKED_FORMATS.contains(rule)) {
                 added.format.refuseIfItRepeats();
@@ -61,24 +62,23 @@ public final class CounterJob implements Platform.Job {
         }
         Counter counter = counters.computeIfAbsent(added.settings.name(), name -> added);
         counter.builders += counter.settings.equals(added.settings) ? 1 : 0;
-        if (unpark == null) {
-            unpark = platform.start("snowflake-counters", this);
-        }
-        wake();
+        used = true;
+        thread.wake();
         return counter;
     }
 
     /** A counter that does not start is dropped, so that it can be built again with other settings. */
     public void awaitStart(Counter counter, long timeoutMillis) {
-        long start = platform.uptimeMillis();
-        while (!counter.supply.started) {
-            RuntimeException failure = counter.supply.failure;
-            long waited = platform.uptimeMillis() - start;
-            if (failure instanceof IllegalArgumentException || waited > timeoutMillis || closed) {
-                giveUp(counter);
-                throw failure instanceof IllegalArgumentException ? failure : counter.refusal();
+        BlockSupply supply = counter.supply;
+        platform.await(
+                () -> supply.started || supply.failure instanceof IllegalArgumentException || closing, timeoutMillis);
+        if (!supply.started) {
+            RuntimeException failure = supply.failure;
+            if (closing) {
+                close();
             }
-            platform.park(Math.min(20_000_000, 200_000 + waited * 100_000));
+            giveUp(counter);
+            throw failure instanceof IllegalArgumentException ? failure : counter.refusal();
         }
         counter.built = true;
     }
@@ -90,29 +90,13 @@ public final class CounterJob implements Platform.Job {
         }
     }
 
-    private void wake() {
-        woken = true;
-        Runnable thread = unpark;
-        if (thread != null) {
-            thread.run();
-        }
-    }
-
-    @Override
-    public long runDue() {
-        if (closing) {
-            counters.values().forEach(Counter::close);
-            closed = true;
-            return DONE;
-        }
-        woken = false;
+    private long runDue() {
         long checkInterval = Math.max(CHECK_MILLIS, CHECK_SPACING_MILLIS * counters.size());
         long idle = IDLE_MILLIS;
         for (Counter counter : counters.values()) {
             idle = closing ? 0 : Math.min(idle, counter.supply.step(checkInterval));
         }
-        // A store's client may have used up a wake-up that came during a step.
-        return woken ? 0 : Math.max(0, idle);
+        return Math.max(0, idle);
     }
 
     public Map<String, CounterStatus> status() {
@@ -122,11 +106,10 @@ public final class CounterJob implements Platform.Job {
     public void close() {
         synchronized (this) {
             closing = true;
+            if (!used) {
+                return;
+            }
         }
-        wake();
-        long deadline = platform.uptimeMillis() + CLOSE_MILLIS;
-        while (unpark != null && !closed && platform.uptimeMillis() < deadline) {
-            platform.sleep(1);
-        }
+        thread.finish(() -> counters.values().forEach(Counter::close), CLOSE_MILLIS);
     }
 }

@@ -28,9 +28,9 @@ public record CounterSettings(
     private static final long LARGEST_BLOCK = 1_000_000_000_000L;
 
     public CounterSettings {
-        requireRange(name, "start", start, 0, Long.MAX_VALUE - 1);
-        requireRange(name, "max-block", maxBlock, 1, LARGEST_BLOCK);
-        requireRange(name, "min-block", minBlock, 1, maxBlock);
+        SettingException.inRange(key(name, "start"), start, 0, Long.MAX_VALUE - 1);
+        SettingException.inRange(key(name, "max-block"), maxBlock, 1, LARGEST_BLOCK);
+        SettingException.inRange(key(name, "min-block"), minBlock, 1, maxBlock);
     }
 
     public static String requireName(String what, String name) {
@@ -78,12 +78,5 @@ public record CounterSettings(
     private static String plain(String name) {
         String plain = name.replaceAll("[^A-Za-z0-9_-]", "_");
         return plain.substring(0, Math.min(32, plain.length()));
-    }
-
-    private static void requireRange(String name, String setting, long value, long min, long max) {
-        if (value < min || value > max) {
-            throw new SettingException(
-                    key(name, setting), value, "out of range.", "Use a value from " + min + " to " + max + ".");
-        }
     }
 }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An empty file that is locked while a generator uses a node. Stored format: the name is the board's prefix, then
+ * An empty file that is locked while a generator uses a node. Stored format: the name is a prefix and then
  * {@code <node>_<marks>_<reach>_<JVM>_<random>}.
  *
  * @param marks equal for generators that share a state directory and a hash

@@ -24,13 +24,13 @@ public final class HostClaim {
     private static final long LONGEST_WAIT_MILLIS = 5_000;
 
     private final Settings settings;
-    private final Board board;
+    private final Announcements announcements;
     private final int preferred;
     private final long identity;
     private final String marks;
 
     private int workerId;
-    private @Nullable Posted posted;
+    private @Nullable HeldAnnouncement posted;
 
     private HostClaim(Settings settings, Path folder, int preferred, String identity) {
         this.settings = settings;
@@ -40,7 +40,7 @@ public final class HostClaim {
         marks = HexFormat.of().toHexDigits(this.identity);
         String prefix = "snowflake-ids-1_" + settings.namespace() + "_"
                 + settings.bits().signature() + "_";
-        board = new Board(folder, prefix, settings.platform());
+        announcements = new Announcements(folder, prefix, settings.platform());
         workerId = preferred;
     }
 
@@ -72,11 +72,11 @@ public final class HostClaim {
 
     private void search() throws IOException {
         for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
-            workerId = choose(board.look());
+            workerId = choose(announcements.look());
             // Announce before looking: of two that start together, at least one then sees the other.
-            Posted own = announce();
+            HeldAnnouncement own = announce();
             if (own != null) {
-                Board.View view = board.look();
+                Announcements.View view = announcements.look();
                 if (!taken(view).contains(settings.node(workerId))) {
                     outwaitCrashed(view.stale(), own.path());
                     logMove();
@@ -89,7 +89,7 @@ public final class HostClaim {
         throw new IOException("other processes took each worker ID that was tried");
     }
 
-    private int choose(Board.View view) throws IOException {
+    private int choose(Announcements.View view) throws IOException {
         Set<Integer> taken = taken(view);
         int min = settings.minWorkerId();
         for (Announcement sharer : view.live()) {
@@ -115,7 +115,7 @@ public final class HostClaim {
         throw new IOException("every worker ID in the pool is taken");
     }
 
-    private Set<Integer> taken(Board.View view) {
+    private Set<Integer> taken(Announcements.View view) {
         Set<Integer> nodes = new HashSet<>();
         for (Announcement other : view.live()) {
             if (!other.marks().equals(marks)) {
@@ -125,11 +125,11 @@ public final class HostClaim {
         return nodes;
     }
 
-    private @Nullable Posted announce() throws IOException {
+    private @Nullable HeldAnnouncement announce() throws IOException {
         long reach = Math.min(
                 LONGEST_WAIT_MILLIS, settings.maxBorrow() + settings.bits().tickMillis());
-        posted = Posted.tryPost(
-                Announcement.freshPath(board.folder(), board.prefix(), settings.node(workerId), marks, reach));
+        posted = HeldAnnouncement.tryPost(Announcement.freshPath(
+                announcements.folder(), announcements.prefix(), settings.node(workerId), marks, reach));
         return posted;
     }
 
@@ -147,7 +147,7 @@ public final class HostClaim {
             }
         }
         settings.platform().sleep(Math.min(wait, LONGEST_WAIT_MILLIS));
-        removable.forEach(Board::remove);
+        removable.forEach(Announcements::remove);
     }
 
     private static boolean haveOneOwner(Path one, Path another) {
@@ -178,7 +178,7 @@ public final class HostClaim {
                 .warn(Messages.of(
                         "This process keeps worker ID " + preferred + ", and can repeat the IDs of a process on this"
                                 + " host that has another state directory. No free worker ID was found through "
-                                + Messages.quote(board.folder()) + " ("
+                                + Messages.quote(announcements.folder()) + " ("
                                 + cause.getClass().getSimpleName() + ": "
                                 + Messages.causes(cause) + ").",
                         "Give the processes one snowflake.state-directory, or each its own snowflake.worker-id."));

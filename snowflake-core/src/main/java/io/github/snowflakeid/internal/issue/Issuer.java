@@ -2,8 +2,8 @@ package io.github.snowflakeid.internal.issue;
 
 import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.internal.Messages;
-import io.github.snowflakeid.internal.Platform;
 import io.github.snowflakeid.internal.issue.Line.Place;
+import io.github.snowflakeid.internal.run.Platform;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.function.LongConsumer;
@@ -193,10 +193,7 @@ public final class Issuer {
             }
         }
         // A second closer must not go on to close the store under the first.
-        long deadline = platform.uptimeMillis() + 2 * WindowSource.STALL_MILLIS;
-        while (!released && platform.uptimeMillis() < deadline) {
-            platform.park(1_000_000);
-        }
+        platform.await(() -> released, 2 * WindowSource.STALL_MILLIS);
     }
 
     /** The refusal that a call made now would end in, or null if it would be served. */

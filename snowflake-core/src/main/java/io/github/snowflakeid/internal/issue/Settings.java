@@ -1,7 +1,7 @@
 package io.github.snowflakeid.internal.issue;
 
 import io.github.snowflakeid.internal.Log;
-import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.run.Platform;
 import java.time.Duration;
 import java.time.InstantSource;
 

@@ -2,8 +2,8 @@ package io.github.snowflakeid.internal.issue;
 
 import io.github.snowflakeid.ClockMovedBackwardsException;
 import io.github.snowflakeid.IdGenerationException;
-import io.github.snowflakeid.internal.Platform;
 import io.github.snowflakeid.internal.issue.Tally.Cause;
+import io.github.snowflakeid.internal.run.Platform;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a call that cannot be served yet, and refuses it once it has waited as long as its cause allows. */

@@ -2,14 +2,13 @@ package io.github.snowflakeid.internal.local;
 
 import io.github.snowflakeid.ClockMovedBackwardsException;
 import io.github.snowflakeid.IdGenerationException;
-import io.github.snowflakeid.internal.Platform;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.internal.issue.Cursor;
 import io.github.snowflakeid.internal.issue.Refusals;
 import io.github.snowflakeid.internal.issue.Settings;
 import io.github.snowflakeid.internal.issue.WindowSource;
+import io.github.snowflakeid.internal.run.BackgroundJob;
 import java.io.IOException;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,13 +19,13 @@ public final class FileWindows extends WindowSource {
 
     private final MarkFile file;
     private final MarkJob job;
-    private final LazyThread thread;
+    private final BackgroundJob thread;
 
     private FileWindows(Settings settings, int node, Cursor cursor, StateDirectory directory) {
         super(settings);
         file = new MarkFile(directory, settings, node);
         job = new MarkJob(settings, node, cursor, file, this);
-        thread = new LazyThread(settings.platform(), "snowflake-mark-file", job);
+        thread = new BackgroundJob(settings.platform(), settings.log(), "snowflake-mark-file", job);
     }
 
     public static WindowSource open(Settings settings, int node, Cursor cursor, StateDirectory directory) {
@@ -47,14 +46,14 @@ public final class FileWindows extends WindowSource {
                     .warn(
                             "Going on with no history: a restart on an earlier clock, or a second process with this worker ID,"
                                     + " can repeat IDs. The default of " + unusable.getMessage());
-            return JvmWindows.open(settings, node, cursor);
+            return MemoryWindows.open(settings, node, cursor);
         }
     }
 
     private void start() throws IOException {
-        if (!await(() -> window().node() >= 0 || job.startFailure() != null)) {
-            job.finish(-1);
-            thread.wake();
+        thread.wake();
+        if (!settings.platform().await(() -> window().node() >= 0 || job.startFailure() != null, STALL_MILLIS)) {
+            thread.finish(() -> job.giveBack(-1), 0);
             throw job.blocked();
         }
         Exception failure = job.startFailure();
@@ -110,23 +109,8 @@ public final class FileWindows extends WindowSource {
 
     @Override
     public void close(long lastTick) {
-        job.finish(lastTick);
-        if (!await(job::isDone)) {
+        if (!thread.finish(() -> job.giveBack(lastTick), STALL_MILLIS)) {
             settings.log().debug("The rest of the window was not given back in time, and passes by itself.");
         }
-    }
-
-    /** Wakes the job and waits for it. False if the limit passed first. */
-    private boolean await(BooleanSupplier condition) {
-        Platform platform = settings.platform();
-        thread.wake();
-        long deadline = platform.uptimeMillis() + STALL_MILLIS;
-        while (!condition.getAsBoolean()) {
-            if (platform.uptimeMillis() > deadline) {
-                return false;
-            }
-            platform.park(500_000);
-        }
-        return true;
     }
 }

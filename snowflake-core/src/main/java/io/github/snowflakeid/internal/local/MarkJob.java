@@ -4,10 +4,10 @@ import io.github.snowflakeid.ClockMovedBackwardsException;
 import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.internal.Messages;
-import io.github.snowflakeid.internal.Platform;
 import io.github.snowflakeid.internal.issue.Cursor;
 import io.github.snowflakeid.internal.issue.Settings;
 import io.github.snowflakeid.internal.issue.WindowSource;
+import io.github.snowflakeid.internal.run.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.concurrent.atomic.AtomicReference;
@@ -31,13 +31,11 @@ final class MarkJob implements Platform.Job {
     private final Reservation reservation;
     private final Prefetch prefetch;
 
-    private final AtomicReference<@Nullable Demand> demand = new AtomicReference<>();
+    private final AtomicReference<@Nullable Request> request = new AtomicReference<>();
     private volatile long blockedSince = NEVER;
     private volatile long freshUntil = Long.MIN_VALUE;
     private volatile @Nullable Exception startFailure;
     private volatile boolean foundHistory;
-    private volatile @Nullable Closing closing;
-    private volatile boolean done;
 
     /** When the job tries the file without being asked: at the start, and after an attempt that did not succeed. */
     private long retryAt;
@@ -55,15 +53,7 @@ final class MarkJob implements Platform.Job {
     }
 
     void ask(long tick, long millis) {
-        demand.set(new Demand(tick, millis));
-    }
-
-    void finish(long lastTick) {
-        closing = new Closing(lastTick, platform.uptimeMillis() + WindowSource.STALL_MILLIS);
-    }
-
-    boolean isDone() {
-        return done;
+        request.set(new Request(tick, millis));
     }
 
     /** Whether the file has been locked, or the disk silent, for as long as a caller waits. */
@@ -95,11 +85,6 @@ final class MarkJob implements Platform.Job {
 
     @Override
     public long runDue() {
-        Closing close = closing;
-        if (close != null) {
-            done = giveBack(close.lastTick()) || platform.uptimeMillis() > close.deadline();
-            return done ? DONE : 1;
-        }
         try {
             return work();
         } catch (IOException | RuntimeException e) {
@@ -120,8 +105,15 @@ final class MarkJob implements Platform.Job {
         }
     }
 
+    /** An attempt that was cut short must not go on counting as a silent disk, so it is made again. */
+    @Override
+    public void survived(Throwable failure) {
+        blockedSince = NEVER;
+        retryAt = platform.uptimeMillis();
+    }
+
     private long work() throws IOException {
-        Demand asked = demand.getAndSet(null);
+        Request asked = request.getAndSet(null);
         if (asked != null && asked.tick() > source.window().lastTick()) {
             prefetch.begin();
             reach(asked.tick(), asked.millis());
@@ -135,7 +127,7 @@ final class MarkJob implements Platform.Job {
             return Math.max(0, left);
         }
         long dueIn = reservation.isShared()
-                ? LazyThread.IDLE
+                ? IDLE
                 : prefetch.dueIn(reservation.held().mark());
         if (dueIn == 0) {
             extend();
@@ -191,8 +183,13 @@ final class MarkJob implements Platform.Job {
         backoff = Math.min(2 * backoff, LONGEST_BACKOFF_MILLIS);
     }
 
+    /** The job's last step. */
+    void giveBack(long lastTick) {
+        platform.await(() -> tryToGiveBack(lastTick), WindowSource.STALL_MILLIS);
+    }
+
     /** False if the file is locked just now. */
-    private boolean giveBack(long lastTick) {
+    private boolean tryToGiveBack(long lastTick) {
         try {
             return !reservation.held().exists()
                     || file.update(stored -> reservation.giveBack(stored, lastTick)) != null;
@@ -206,7 +203,5 @@ final class MarkJob implements Platform.Job {
         return e.getClass().getSimpleName() + ": " + Messages.causes(e);
     }
 
-    private record Demand(long tick, long millis) {}
-
-    private record Closing(long lastTick, long deadline) {}
+    private record Request(long tick, long millis) {}
 }

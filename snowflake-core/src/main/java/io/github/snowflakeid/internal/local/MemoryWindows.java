@@ -1,21 +1,59 @@
 package io.github.snowflakeid.internal.local;
 
+import io.github.snowflakeid.IdGenerationException;
+import io.github.snowflakeid.internal.issue.Cursor;
 import io.github.snowflakeid.internal.issue.Settings;
 import io.github.snowflakeid.internal.issue.Window;
 import io.github.snowflakeid.internal.issue.WindowSource;
 import java.lang.management.ManagementFactory;
+import java.time.Clock;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** One endless window, for a generator with nowhere to keep a mark. Only time separates it from its neighbours. */
+/**
+ * Windows from a mark in memory, so that generators with no directory can share a worker ID inside one JVM. Only time
+ * separates them from other processes.
+ */
 public final class MemoryWindows extends WindowSource {
 
-    static final String RECOVERY = "restart the application";
-
+    private static final String RECOVERY = "restart the application";
     private static final long LONGEST_WAIT_MILLIS = 5_000;
+    private static final Map<String, MemoryMark> MARKS = new ConcurrentHashMap<>();
 
-    public MemoryWindows(Settings settings, int node) {
+    /** Its monitor also guards this object's fields. Nothing waits while holding it. */
+    private final MemoryMark mark;
+
+    private final Reservation reservation;
+    private boolean closed;
+
+    private MemoryWindows(Settings settings, int node, Cursor cursor, MemoryMark mark) {
         super(settings);
+        this.mark = mark;
+        // An update costs next to nothing, so even a lone generator takes only what it uses.
+        reservation = new Reservation(settings, node, cursor, RECOVERY, 0);
         outwaitPredecessor(settings);
-        publish(new Window(node, 0, settings.bits().lastTick()));
+    }
+
+    /** The readings of a custom clock cannot be compared with another's, so its generator shares nothing. */
+    public static WindowSource open(Settings settings, int node, Cursor cursor) {
+        InstantSource clock = settings.clock();
+        if (!clock.equals(InstantSource.system())
+                && !Clock.systemUTC().getClass().isInstance(clock)) {
+            return unshared(settings, node, cursor);
+        }
+        MemoryMark shared = MARKS.computeIfAbsent(MarkFile.name(settings, node), name -> new MemoryMark());
+        MemoryWindows windows = new MemoryWindows(settings, node, cursor, shared);
+        windows.request(0, 0);
+        return windows;
+    }
+
+    /** One window that reaches the end of the layout. */
+    public static WindowSource unshared(Settings settings, int node, Cursor cursor) {
+        MemoryWindows windows = new MemoryWindows(settings, node, cursor, new MemoryMark());
+        windows.publish(new Window(node, 0, settings.bits().lastTick()));
+        return windows;
     }
 
     /** A process that ended just before this JVM began may have borrowed this far. */
@@ -31,22 +69,47 @@ public final class MemoryWindows extends WindowSource {
 
     @Override
     public void request(long tick, long millis) {
-        // The window already reaches the end of the layout.
+        synchronized (mark) {
+            if (!closed && tick > window().lastTick()) {
+                Span span = reservation.reach(mark.value, tick, millis);
+                mark.value = span.mark();
+                publish(reservation.hold(span, 0));
+            }
+        }
     }
 
     @Override
-    public void close(long lastTick) {
-        outwaitLead(settings, lastTick);
+    public long requestTimeoutMillis() {
+        return STALL_MILLIS;
     }
 
-    /** Waits out what was borrowed, since nothing tells a successor about it. */
-    static void outwaitLead(Settings settings, long lastTick) {
-        long lead = settings.bits().startOf(lastTick + 1) - settings.clock().millis();
-        settings.platform().sleep(Math.min(lead, reach(settings)));
+    @Override
+    public long aheadTimeoutMillis() {
+        return Reservation.aheadTimeoutMillis(settings);
+    }
+
+    @Override
+    public @Nullable IdGenerationException obstacle(long tick) {
+        return null;
     }
 
     @Override
     public String recovery() {
         return RECOVERY;
+    }
+
+    @Override
+    public void close(long lastTick) {
+        synchronized (mark) {
+            closed = true;
+            mark.value = reservation.giveBack(mark.value, lastTick).mark();
+        }
+        // Nothing tells a successor what was borrowed, so that is waited out.
+        long lead = settings.bits().startOf(lastTick + 1) - settings.clock().millis();
+        settings.platform().sleep(Math.min(lead, reach(settings)));
+    }
+
+    private static final class MemoryMark {
+        long value = MarkFile.NO_HISTORY;
     }
 }

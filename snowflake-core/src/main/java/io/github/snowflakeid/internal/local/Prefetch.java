@@ -2,6 +2,7 @@ package io.github.snowflakeid.internal.local;
 
 import io.github.snowflakeid.internal.issue.Cursor;
 import io.github.snowflakeid.internal.issue.Settings;
+import io.github.snowflakeid.internal.run.Platform.Job;
 
 /** Decides when a window is extended before it ends. It watches the cursor, so callers do nothing to report their use. */
 final class Prefetch {
@@ -32,10 +33,10 @@ final class Prefetch {
         on = false;
     }
 
-    /** The milliseconds until a window that ends at the mark should be extended, or {@link LazyThread#IDLE}. */
+    /** The milliseconds until a window that ends at the mark should be extended, or {@link Job#IDLE}. */
     long dueIn(long mark) {
         if (!on) {
-            return LazyThread.IDLE;
+            return Job.IDLE;
         }
         long uptime = settings.platform().uptimeMillis();
         long last = cursor.lastTick();
@@ -46,7 +47,7 @@ final class Prefetch {
         on = uptime - movedAt < IN_USE_MILLIS && now - mark < Reservation.AHEAD_MILLIS;
         long slack = mark - Math.max(now + CLOCK_MARGIN_MILLIS, cursorMillis() + CURSOR_MARGIN_MILLIS);
         boolean canGrow = mark < settings.bits().endOf(settings.bits().lastTick());
-        return on && canGrow ? Math.max(0, Math.min(slack, Reservation.WINDOW_MILLIS)) : LazyThread.IDLE;
+        return on && canGrow ? Math.max(0, Math.min(slack, Reservation.WINDOW_MILLIS)) : Job.IDLE;
     }
 
     /** The time that an extension should reach. */

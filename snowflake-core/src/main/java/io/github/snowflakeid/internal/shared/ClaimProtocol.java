@@ -245,7 +245,7 @@ final class ClaimProtocol {
 
     /** Reads the pool. Unlike the other methods, this one may be called from any thread. */
     List<WorkerStatus> workers() {
-        return new Reading(settings, store, store.readAll(settings.namespace()), ownership.isLeased()).workers();
+        return new PoolSnapshot(settings, store, store.readAll(settings.namespace()), ownership.isLeased()).workers();
     }
 
     /** The time from a step that ended in {@link Outcome#HOLDING} to the next. */

@@ -87,9 +87,9 @@ final class Claimant {
             // Acknowledged writes only: a server can show a write that its standby never got.
             return attempt(landed.again(Math.max(landed.ceiling(), targetAbove.applyAsLong(landed.floor()))), entries);
         }
-        Reading reading = new Reading(settings, store, entries, ownership.isLeased());
-        Pool pool = new Pool(settings, reading);
-        warnOfOddities(reading, pool);
+        PoolSnapshot snapshot = new PoolSnapshot(settings, store, entries, ownership.isLeased());
+        Pool pool = new Pool(settings, snapshot);
+        warnOfOddities(snapshot, pool);
         if (pool.isFull()) {
             throw pool.whyFull();
         }
@@ -141,8 +141,8 @@ final class Claimant {
         return null;
     }
 
-    private void warnOfOddities(Reading reading, Pool pool) {
-        reading.clockDifference()
+    private void warnOfOddities(PoolSnapshot snapshot, Pool pool) {
+        snapshot.clockDifference()
                 .filter(sentence -> warnedOf.add("clock"))
                 .ifPresent(sentence ->
                         settings.log().warn(sentence + " Correct whichever is wrong: IDs carry this host's time."));

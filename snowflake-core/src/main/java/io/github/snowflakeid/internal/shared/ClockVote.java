@@ -1,7 +1,7 @@
 package io.github.snowflakeid.internal.shared;
 
 import io.github.snowflakeid.internal.issue.Settings;
-import io.github.snowflakeid.internal.shared.Reading.Slot;
+import io.github.snowflakeid.internal.shared.PoolSnapshot.Slot;
 import java.util.List;
 
 /**
@@ -15,22 +15,22 @@ import java.util.List;
  */
 record ClockVote(long horizon, boolean suspected, boolean outvoted) {
 
-    static ClockVote of(Reading reading, Settings settings) {
-        List<Slot> holders = reading.slots.values().stream()
-                .filter(slot -> slot.isUnreleased() && (slot.owned() || !reading.leased))
+    static ClockVote of(PoolSnapshot snapshot, Settings settings) {
+        List<Slot> holders = snapshot.slots.values().stream()
+                .filter(slot -> slot.isUnreleased() && (slot.owned() || !snapshot.leased))
                 .toList();
         List<Slot> passed =
-                holders.stream().filter(slot -> slot.until() < reading.now).toList();
+                holders.stream().filter(slot -> slot.until() < snapshot.now).toList();
         int peers = holders.size() - passed.size();
         long latest = passed.stream().mapToLong(Slot::until).max().orElse(0);
-        if (reading.leased) {
+        if (snapshot.leased) {
             return new ClockVote(latest, passed.size() > peers, passed.size() > Math.max(1, peers));
         }
-        if (reading.storeNow.isPresent()) {
-            long horizon = reading.storeHorizon();
-            long witnesses = countBetween(passed, reading.storeNow.getAsLong(), horizon);
+        if (snapshot.storeNow.isPresent()) {
+            long horizon = snapshot.storeHorizon();
+            long witnesses = countBetween(passed, snapshot.storeNow.getAsLong(), horizon);
             // The store's clock is one more vote, but it alone never outvotes us: it may be the wrong one.
-            boolean wide = horizon < reading.now;
+            boolean wide = horizon < snapshot.now;
             return new ClockVote(horizon, wide && witnesses + 1 > peers, wide && witnesses > Math.max(1, peers));
         }
         // These may all have crashed. Only the latest, which lie as close together as a live fleet's marks, count.

@@ -1,6 +1,7 @@
 package io.github.snowflakeid.internal.shared;
 
 import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.internal.Entries;
 import io.github.snowflakeid.internal.Formats;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
@@ -18,15 +19,7 @@ final class NamespaceLayout {
     /** Records our layout if the namespace has none, and refuses a namespace that has another. */
     static void check(MarkStore store, Settings settings, @Nullable String found) {
         String ours = NAME + "1 " + settings.bits().signature();
-        String stored = found;
-        if (stored == null) {
-            stored = store.compareAndSet(settings.namespace(), KEY, null, ours)
-                    ? ours
-                    : store.read(settings.namespace(), KEY);
-        }
-        if (stored == null) {
-            throw new IllegalStateException("The store neither took the layout nor shows one.");
-        }
+        String stored = Entries.writeOnce(store, settings.namespace(), KEY, found, ours);
         if (Formats.isNewer(stored, NAME)) {
             throw Formats.newer("snowflake.namespace " + Messages.quote(settings.namespace()), stored);
         }

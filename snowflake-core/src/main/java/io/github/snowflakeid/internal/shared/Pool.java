@@ -4,7 +4,7 @@ import io.github.snowflakeid.WorkerStatus.State;
 import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.issue.Settings;
-import io.github.snowflakeid.internal.shared.Reading.Slot;
+import io.github.snowflakeid.internal.shared.PoolSnapshot.Slot;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,17 +23,17 @@ final class Pool {
     private static final int MOST_BURNT = 2;
 
     private final Settings settings;
-    private final Reading reading;
+    private final PoolSnapshot snapshot;
     private final boolean mustNotBurnMore;
     private final List<Integer> candidates;
 
-    Pool(Settings settings, Reading reading) {
+    Pool(Settings settings, PoolSnapshot snapshot) {
         this.settings = settings;
-        this.reading = reading;
-        ClockVote vote = ClockVote.of(reading, settings);
-        Predicate<Slot> burnt = slot -> vote.suspected() && reading.isNearerToOurClock(slot.until(), vote.horizon());
-        mustNotBurnMore =
-                vote.outvoted() && reading.slots.values().stream().filter(burnt).count() >= MOST_BURNT;
+        this.snapshot = snapshot;
+        ClockVote vote = ClockVote.of(snapshot, settings);
+        Predicate<Slot> burnt = slot -> vote.suspected() && snapshot.isNearerToOurClock(slot.until(), vote.horizon());
+        mustNotBurnMore = vote.outvoted()
+                && snapshot.slots.values().stream().filter(burnt).count() >= MOST_BURNT;
         List<Integer> burntBefore = free(burnt);
         // An unreleased mark may be a live holder's, so it comes last. A mark that has passed gives true timestamps.
         candidates = !burntBefore.isEmpty() || mustNotBurnMore
@@ -41,7 +41,7 @@ final class Pool {
                 : Stream.of(
                                 unusedOrReleased(),
                                 free(slot -> !slot.isUnreleased()),
-                                free(slot -> slot.until() < reading.now),
+                                free(slot -> slot.until() < snapshot.now),
                                 free(slot -> true))
                         .filter(nodes -> !nodes.isEmpty())
                         .findFirst()
@@ -51,8 +51,8 @@ final class Pool {
     private List<Integer> unusedOrReleased() {
         List<Integer> nodes = new ArrayList<>();
         for (int worker = settings.minWorkerId(); worker <= settings.maxWorkerId() && nodes.size() < ENOUGH; worker++) {
-            Slot slot = reading.slots.get(settings.node(worker));
-            if (slot == null || (slot.state() == State.FREE && !slot.isUnreleased() && slot.until() < reading.now)) {
+            Slot slot = snapshot.slots.get(settings.node(worker));
+            if (slot == null || (slot.state() == State.FREE && !slot.isUnreleased() && slot.until() < snapshot.now)) {
                 nodes.add(settings.node(worker));
             }
         }
@@ -64,7 +64,7 @@ final class Pool {
     }
 
     Stream<Slot> in(State state) {
-        return reading.slots.values().stream().filter(slot -> slot.state() == state);
+        return snapshot.slots.values().stream().filter(slot -> slot.state() == state);
     }
 
     boolean isFull() {
@@ -77,7 +77,7 @@ final class Pool {
     }
 
     WorkerUnavailableException whyFull() {
-        String clock = "this host's clock (" + Instant.ofEpochMilli(reading.now) + ")";
+        String clock = "this host's clock (" + Instant.ofEpochMilli(snapshot.now) + ")";
         if (mustNotBurnMore) {
             return new WorkerUnavailableException(
                     "Most running instances are far behind " + clock + ". The worker IDs that were already used at such"
@@ -92,7 +92,7 @@ final class Pool {
                 + in(State.RESTING).count() + " rest until their marks pass, " + farFuture
                 + " have marks far in the future and " + in(State.UNREADABLE).count()
                 + " are unreadable. The next comes free " + nextFree()
-                + reading.clockDifference().map(sentence -> " " + sentence).orElse("");
+                + snapshot.clockDifference().map(sentence -> " " + sentence).orElse("");
         return new WorkerUnavailableException(
                 problem,
                 farFuture == 0
@@ -105,10 +105,10 @@ final class Pool {
     }
 
     private String nextFree() {
-        OptionalLong next = reading.slots.values().stream()
+        OptionalLong next = snapshot.slots.values().stream()
                 .filter(slot -> slot.mark() != null && !slot.owned())
                 .mapToLong(slot ->
-                        slot.until() + 1 - (slot.isUnreleased() && !reading.leased ? 0 : settings.maxRollback()))
+                        slot.until() + 1 - (slot.isUnreleased() && !snapshot.leased ? 0 : settings.maxRollback()))
                 .min();
         return next.isEmpty()
                 ? "when a holder stops."

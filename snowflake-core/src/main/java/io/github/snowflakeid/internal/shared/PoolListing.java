@@ -2,10 +2,11 @@ package io.github.snowflakeid.internal.shared;
 
 import io.github.snowflakeid.WorkerStatus;
 import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.internal.run.Platform;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +16,13 @@ final class PoolListing {
 
     private static final long LIMIT_SECONDS = 5;
 
+    private final Platform platform;
     private final ClaimProtocol protocol;
     private final String storeName;
-    private @Nullable FutureTask<List<WorkerStatus>> latest;
+    private @Nullable Future<List<WorkerStatus>> latest;
 
-    PoolListing(ClaimProtocol protocol, String storeName) {
+    PoolListing(Platform platform, ClaimProtocol protocol, String storeName) {
+        this.platform = platform;
         this.protocol = protocol;
         this.storeName = storeName;
     }
@@ -38,12 +41,9 @@ final class PoolListing {
         }
     }
 
-    private synchronized FutureTask<List<WorkerStatus>> underWay() {
+    private synchronized Future<List<WorkerStatus>> underWay() {
         if (latest == null || latest.isDone()) {
-            latest = new FutureTask<>(protocol::workers);
-            Thread thread = new Thread(latest, "snowflake-workers");
-            thread.setDaemon(true);
-            thread.start();
+            latest = platform.call("snowflake-workers", protocol::workers);
         }
         return latest;
     }

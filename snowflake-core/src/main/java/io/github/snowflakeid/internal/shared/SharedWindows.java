@@ -6,13 +6,14 @@ import io.github.snowflakeid.WorkerStatus;
 import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.internal.Log;
 import io.github.snowflakeid.internal.Messages;
-import io.github.snowflakeid.internal.Platform;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.internal.issue.Cursor;
 import io.github.snowflakeid.internal.issue.Refusals;
 import io.github.snowflakeid.internal.issue.Settings;
 import io.github.snowflakeid.internal.issue.Window;
 import io.github.snowflakeid.internal.issue.WindowSource;
+import io.github.snowflakeid.internal.run.BackgroundJob;
+import io.github.snowflakeid.internal.run.Platform;
 import java.time.Instant;
 import java.util.List;
 
@@ -30,7 +31,7 @@ public final class SharedWindows extends WindowSource {
     private final String storeName;
     private final ClaimProtocol protocol;
     private final PoolListing listing;
-    private Runnable wake = () -> {};
+    private final BackgroundJob job;
 
     // Only the background job uses these two.
     private long dueAt;
@@ -42,8 +43,6 @@ public final class SharedWindows extends WindowSource {
     private volatile boolean fatal;
     private volatile boolean started;
     private volatile boolean closing;
-    private volatile boolean closed;
-    private volatile long lastTickUsed = -1;
 
     private SharedWindows(Settings settings, MarkStore store, Cursor cursor) {
         super(settings);
@@ -51,37 +50,33 @@ public final class SharedWindows extends WindowSource {
         log = settings.log();
         storeName = store.description();
         protocol = new ClaimProtocol(settings, store, cursor, this);
-        listing = new PoolListing(protocol, storeName);
+        listing = new PoolListing(platform, protocol, storeName);
+        job = new BackgroundJob(platform, log, "snowflake-marks", this::runDue);
         dueAt = platform.uptimeMillis();
     }
 
     /** Begins to claim a worker ID, and does not wait for one. */
     public static SharedWindows start(Settings settings, MarkStore store, Cursor cursor) {
         SharedWindows windows = new SharedWindows(settings, store, cursor);
-        windows.wake = settings.platform().start("snowflake-marks", windows::runDue);
+        windows.job.wake();
         return windows;
     }
 
     /** Returns once a worker ID is claimed, and throws if none is within {@code acquire-timeout}, a grace aside. */
     public SharedWindows awaitClaim() {
-        long start = platform.uptimeMillis();
-        long excusedByGrace = 0;
-        for (long waited = 0; !claimed; ) {
-            long elapsed = platform.uptimeMillis() - start - waited;
-            waited += elapsed;
-            if (inGrace) {
-                excusedByGrace =
-                        Math.min(excusedByGrace + elapsed, MOST_GRACES * (settings.reclaimGrace() + RETRY_MILLIS));
-            }
-            if (fatal || waited - excusedByGrace > settings.acquireTimeout()) {
-                if (window().node() >= 0) {
-                    break;
-                }
-                // An attempt under way ends before close() returns, and may name a better cause.
-                close(-1);
-                throw startFailure();
-            }
-            platform.sleep(Math.min(50, 1 + waited / 16));
+        long mostExcused = MOST_GRACES * (settings.reclaimGrace() + RETRY_MILLIS);
+        long deadline = platform.uptimeMillis() + settings.acquireTimeout();
+        for (long excused = 0; !claimed && !fatal && platform.uptimeMillis() <= deadline + excused; ) {
+            long before = platform.uptimeMillis();
+            boolean wasInGrace = inGrace;
+            long left = deadline + (wasInGrace ? mostExcused : excused) - before;
+            platform.await(() -> claimed || fatal || inGrace != wasInGrace, left);
+            excused = Math.min(mostExcused, excused + (wasInGrace ? platform.uptimeMillis() - before : 0));
+        }
+        if (!claimed && window().node() < 0) {
+            // An attempt under way ends before close() returns, and may name a better cause.
+            close(-1);
+            throw startFailure();
         }
         started = true;
         return this;
@@ -109,22 +104,12 @@ public final class SharedWindows extends WindowSource {
     }
 
     private long runDue() {
-        if (closing) {
-            release();
-            return Platform.Job.DONE;
-        }
         if (platform.uptimeMillis() >= dueAt || isHurried()) {
             wanted = false;
-            try {
-                dueAt = step();
-            } catch (OutOfMemoryError whileReporting) {
-                dueAt = platform.uptimeMillis() + RETRY_MILLIS;
-            }
+            dueAt = step();
             claimed |= window().node() >= 0;
         }
-        // A store's client may have used up a wake-up that came during the step.
-        boolean hurried = closing || isHurried();
-        return hurried ? 0 : Math.max(0, dueAt - platform.uptimeMillis());
+        return isHurried() ? 0 : Math.max(0, dueAt - platform.uptimeMillis());
     }
 
     /** Callers who want a window bring a step forward, unless the last one has just failed to get them one. */
@@ -155,7 +140,7 @@ public final class SharedWindows extends WindowSource {
             }
             return platform.uptimeMillis() + (inGrace ? RETRY_MILLIS : protocol.millisUntilDue());
         } catch (Throwable e) {
-            // Anything at all is caught, because IDs would stop for good if this job died.
+            // An error is reported too, so that callers learn why they are refused.
             report(e);
             // A fleet that starts together can swamp a store. After a slow failure, each waits a different time.
             long spread = claimed ? 0 : Math.min(4 * (platform.uptimeMillis() - start), settings.acquireTimeout() / 4);
@@ -177,9 +162,9 @@ public final class SharedWindows extends WindowSource {
         }
     }
 
-    private void release() {
+    private void release(long lastTick) {
         try {
-            protocol.release(lastTickUsed);
+            protocol.release(lastTick);
         } catch (Exception e) {
             String message = "The worker ID was not released, and rests until its mark passes: " + Messages.causes(e);
             if (started) {
@@ -187,8 +172,6 @@ public final class SharedWindows extends WindowSource {
             } else {
                 log.debug(message);
             }
-        } finally {
-            closed = true;
         }
     }
 
@@ -215,7 +198,7 @@ public final class SharedWindows extends WindowSource {
     @Override
     public void request(long tick, long millis) {
         wanted = true;
-        wake.run();
+        job.wake();
     }
 
     @Override
@@ -235,12 +218,7 @@ public final class SharedWindows extends WindowSource {
 
     @Override
     public void close(long lastTick) {
-        lastTickUsed = lastTick;
         closing = true;
-        wake.run();
-        long deadline = platform.uptimeMillis() + STALL_MILLIS;
-        while (!closed && platform.uptimeMillis() < deadline) {
-            platform.sleep(1);
-        }
+        job.finish(() -> release(lastTick), STALL_MILLIS);
     }
 }

@@ -7,7 +7,7 @@ import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.counter.IdCounters.Reset;
 import io.github.snowflakeid.internal.Log;
-import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.run.Platform;
 import io.github.snowflakeid.testing.MapStore;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
@@ -30,7 +30,7 @@ class CounterJobTest {
                 return super.compareAndSet(namespace, key, expected, value);
             }
         };
-        CounterJob job = new CounterJob(Platform.JVM);
+        CounterJob job = new CounterJob(Platform.JVM, Log.DEFAULT);
         try {
             Counter impatient = job.add(settings, store);
             Counter patient = job.add(settings, store);

@@ -3,7 +3,7 @@ package io.github.snowflakeid.counter.internal;
 import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.counter.IdCounters.Reset;
 import io.github.snowflakeid.internal.Log;
-import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.run.Platform;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -23,7 +23,8 @@ final class SimulatedInstance implements Platform, InstantSource, System.Logger 
 
     private final CounterSimulation world;
     private final CounterSettings settings;
-    private final CounterJob job = new CounterJob(this);
+    private final CounterJob job = new CounterJob(this, new Log(this));
+    private Job thread;
     private final Counter counter;
     private final List<Long> readings = new ArrayList<>();
     private final Map<String, Long> highestReturned = new HashMap<>();
@@ -88,7 +89,7 @@ final class SimulatedInstance implements Platform, InstantSource, System.Logger 
     void runIfDue() {
         if (!running && !done && world.time >= wakeAt) {
             running = true;
-            long idleMillis = job.runDue();
+            long idleMillis = thread.runDue();
             done = idleMillis == Job.DONE;
             wakeAt = world.time + idleMillis;
             running = false;
@@ -101,6 +102,7 @@ final class SimulatedInstance implements Platform, InstantSource, System.Logger 
 
     @Override
     public Runnable start(String name, Job started) {
+        thread = started;
         return () -> wakeAt = world.time;
     }
 

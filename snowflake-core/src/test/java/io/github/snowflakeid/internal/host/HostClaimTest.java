@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.Internals;
 import io.github.snowflakeid.SnowflakeGenerator;
-import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.run.Platform;
 import io.github.snowflakeid.testing.Logs;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

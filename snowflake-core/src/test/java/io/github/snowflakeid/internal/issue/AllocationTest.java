@@ -19,7 +19,7 @@ class AllocationTest {
         SnowflakeGenerator generator = Internals.generator(
                 SnowflakeGenerator.builder().layout(IdLayout.JAVASCRIPT).clock(time.clock),
                 time,
-                (settings, cursor) -> new MemoryWindows(settings, 1));
+                (settings, cursor) -> MemoryWindows.unshared(settings, 1, cursor));
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
         // The first rounds also load classes, and the JIT resolves constants on this thread.

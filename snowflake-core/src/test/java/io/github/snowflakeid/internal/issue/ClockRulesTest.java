@@ -204,7 +204,7 @@ class ClockRulesTest {
             return read;
         });
         SnowflakeGenerator issuer = Internals.generator(builder, time, (settings, cursor) -> {
-            source.set(new MemoryWindows(settings, 1));
+            source.set(MemoryWindows.unshared(settings, 1, cursor));
             return source.get();
         });
         issuer.nextId();
@@ -218,7 +218,7 @@ class ClockRulesTest {
     }
 
     private SnowflakeGenerator issuer() {
-        return Internals.generator(builder, time, (settings, cursor) -> new MemoryWindows(settings, 1));
+        return Internals.generator(builder, time, (settings, cursor) -> MemoryWindows.unshared(settings, 1, cursor));
     }
 
     private long lead(long id) {

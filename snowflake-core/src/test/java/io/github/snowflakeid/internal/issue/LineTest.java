@@ -8,8 +8,8 @@ import io.github.snowflakeid.ClockMovedBackwardsException;
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.Internals;
 import io.github.snowflakeid.SnowflakeGenerator;
-import io.github.snowflakeid.internal.Platform;
 import io.github.snowflakeid.internal.local.MemoryWindows;
+import io.github.snowflakeid.internal.run.Platform;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.ScriptedClock;
 import java.time.Duration;
@@ -250,7 +250,8 @@ class LineTest {
                 .maxBorrow(Duration.ZERO)
                 .maxWait(Duration.ofMinutes(2))
                 .randomSequenceStart(false);
-        generator = Internals.generator(builder, new Watched(), (settings, cursor) -> new MemoryWindows(settings, 1));
+        generator = Internals.generator(
+                builder, new Watched(), (settings, cursor) -> MemoryWindows.unshared(settings, 1, cursor));
         for (int i = 0; i < 4_096; i++) {
             generator.nextId();
         }

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.github.snowflakeid.Internals;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.internal.Formats;
-import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.run.Platform;
 import io.github.snowflakeid.testing.Texts;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;

@@ -8,7 +8,7 @@ import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.Internals;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.WorkerUnavailableException;
-import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.run.Platform;
 import io.github.snowflakeid.testing.Ids;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.ScriptedClock;

@@ -119,6 +119,6 @@ class PoolTest {
                 return Optional.ofNullable(storeTime).map(Instant::ofEpochMilli);
             }
         };
-        return new Pool(settings, new Reading(settings, store, entries, false));
+        return new Pool(settings, new PoolSnapshot(settings, store, entries, false));
     }
 }

@@ -5,19 +5,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** {@code -Dsimulation.schedules=N} runs more; {@code -Dsimulation.seed=S} replays one. */
+/** {@code -Dsimulation.schedules=N} sets how many the full suite runs; {@code -Dsimulation.seed=S} replays one. */
 class SimulationTest {
 
+    private static final int EVERYDAY_SCHEDULES = 1_000;
+
     @Test
-    @Timeout(value = 6, unit = TimeUnit.HOURS)
     void noScheduleRepeatsAnIdBreaksOrderOrEndsService() {
         Long only = Long.getLong("simulation.seed");
-        long schedules = only != null ? 1 : Long.getLong("simulation.schedules", 10_000);
-        long first = only != null ? only : 0;
+        if (only != null) {
+            assertThat(new Simulation(only).run()).isNotEmpty();
+        } else {
+            simulate(0, EVERYDAY_SCHEDULES);
+        }
+    }
 
+    @Test
+    @Tag("full")
+    @Timeout(value = 6, unit = TimeUnit.HOURS)
+    void norDoesAnyOfManyMore() {
+        simulate(EVERYDAY_SCHEDULES, Long.getLong("simulation.schedules", 10_000) - EVERYDAY_SCHEDULES);
+    }
+
+    private static void simulate(long first, long schedules) {
         AtomicLong losses = new AtomicLong();
         AtomicLong mended = new AtomicLong();
         long ids = LongStream.range(first, first + schedules)
@@ -37,8 +51,8 @@ class SimulationTest {
 
         System.out.println("Simulation: " + schedules + " schedules, " + ids + " IDs, " + losses + " losses, " + mended
                 + " marks mended");
-        assertThat(ids).isGreaterThan(only != null ? 0 : 100 * schedules);
-        assertThat(mended).hasValueGreaterThanOrEqualTo(only != null ? 0 : schedules / 10);
+        assertThat(ids).isGreaterThan(100 * schedules);
+        assertThat(mended).hasValueGreaterThanOrEqualTo(schedules / 10);
     }
 
     @Test

@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The pool's worker IDs in one reading of the store, each judged by this host's clock and by the store's. */
-final class Reading {
+final class PoolSnapshot {
 
     /** Clocks that differ by no more than this count as agreeing. */
     static final long CLOCK_TOLERANCE_MILLIS = 60_000;
@@ -40,7 +40,7 @@ final class Reading {
     private final Settings settings;
     private final Map<String, String> entries;
 
-    Reading(Settings settings, MarkStore store, Map<String, String> entries, boolean leased) {
+    PoolSnapshot(Settings settings, MarkStore store, Map<String, String> entries, boolean leased) {
         this.settings = settings;
         this.entries = entries;
         this.leased = leased;

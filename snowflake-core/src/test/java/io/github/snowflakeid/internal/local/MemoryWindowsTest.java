@@ -11,7 +11,7 @@ import java.time.InstantSource;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class JvmWindowsTest {
+class MemoryWindowsTest {
 
     @Test
     void generatorsWithNoDirectoryOnTheSystemClockRepeatNoId() {

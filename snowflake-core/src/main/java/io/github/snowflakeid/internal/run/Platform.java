@@ -1,8 +1,11 @@
-package io.github.snowflakeid.internal;
+package io.github.snowflakeid.internal.run;
 
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /** Monotonic time, sleep, chance and threads: what the simulation replaces, beside the clock and the store. */
 public interface Platform {
@@ -49,21 +52,32 @@ public interface Platform {
         }
     }
 
-    /** Runs the job on a daemon thread until it is done. The result wakes that thread early. */
+    /** Waits for a condition, looking less often as time passes. False if the limit passed first. */
+    default boolean await(BooleanSupplier condition, long limitMillis) {
+        long start = uptimeMillis();
+        while (!condition.getAsBoolean()) {
+            long waited = uptimeMillis() - start;
+            if (waited > limitMillis) {
+                return false;
+            }
+            park(Math.min(20_000_000, 200_000 + waited * 50_000));
+        }
+        return true;
+    }
+
+    /** Runs the job on a new thread until it is done. The result wakes that thread early. */
     default Runnable start(String name, Job job) {
-        Thread thread = new Thread(
-                () -> {
-                    for (long idleMillis; (idleMillis = job.runDue()) != Job.DONE; ) {
-                        // Only the job may end this thread, and a set flag would fail its next call to a store.
-                        Thread.interrupted();
-                        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(idleMillis));
-                        Thread.interrupted();
-                    }
-                },
-                name);
-        thread.setDaemon(true);
-        thread.start();
-        return () -> LockSupport.unpark(thread);
+        return JobThread.start(name, job);
+    }
+
+    /** Runs one task on a new thread, so that a caller can stop waiting for work that has no limit of its own. */
+    default <T> Future<T> call(String name, Callable<T> task) {
+        FutureTask<T> result = new FutureTask<>(task);
+        start(name, () -> {
+            result.run();
+            return Job.DONE;
+        });
+        return result;
     }
 
     /** Background work that keeps its own schedule and never sleeps, so that the simulation can run it unchanged. */
@@ -71,7 +85,13 @@ public interface Platform {
 
         long DONE = -1;
 
+        /** Nothing is due until the job is woken. */
+        long IDLE = Long.MAX_VALUE;
+
         /** Does what is due, if anything, and returns the milliseconds until more is, or {@link #DONE}. */
         long runDue();
+
+        /** Hears of whatever {@link #runDue} threw, which is called again shortly. It may throw as well. */
+        default void survived(Throwable failure) {}
     }
 }

@@ -1,6 +1,6 @@
 package io.github.snowflakeid.internal.host;
 
-import io.github.snowflakeid.internal.Platform;
+import io.github.snowflakeid.internal.run.Platform;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
@@ -12,11 +12,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 
 /** The announcements of one namespace and layout, in a folder that everyone can write to. */
-record Board(Path folder, String prefix, Platform platform) {
+record Announcements(Path folder, String prefix, Platform platform) {
 
     private static final int MOST_FILES = 50_000;
     private static final long LOOK_MILLIS = 3_000;
@@ -29,25 +29,14 @@ record Board(Path folder, String prefix, Platform platform) {
 
     /** Uses a thread of its own, since a file's owner can swap it for one that blocks whoever opens it. */
     View look() throws IOException {
-        CompletableFuture<View> view = new CompletableFuture<>();
-        platform.start("snowflake-announcements", () -> {
-            try {
-                view.complete(list());
-            } catch (IOException | RuntimeException e) {
-                view.completeExceptionally(e);
-            }
-            return Platform.Job.DONE;
-        });
-        long deadline = platform.uptimeMillis() + LOOK_MILLIS;
-        while (!view.isDone()) {
-            if (platform.uptimeMillis() > deadline) {
-                throw new IOException("reading it took more than " + LOOK_MILLIS + " ms");
-            }
-            platform.park(500_000);
+        Future<View> view = platform.call("snowflake-announcements", this::list);
+        if (!platform.await(view::isDone, LOOK_MILLIS)) {
+            throw new IOException("reading it took more than " + LOOK_MILLIS + " ms");
         }
         try {
-            return view.join();
-        } catch (CompletionException e) {
+            return view.get();
+        } catch (ExecutionException | InterruptedException e) {
+            // A future that is done does not wait, and so is never interrupted.
             throw new IOException("it cannot be read", e.getCause());
         }
     }

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** A reading of a generator. It is hidden behind its interface so that it can gain fields. */
-record Status(
+record GeneratorReading(
         int datacenterId,
         OptionalInt workerId,
         Optional<String> refusal,
@@ -27,14 +27,14 @@ record Status(
         long workerChanges)
         implements GeneratorStatus {
 
-    static Status of(Settings settings, Issuer issuer, WindowSource source) {
+    static GeneratorReading of(Settings settings, Issuer issuer, WindowSource source) {
         Bits bits = settings.bits();
         IdGenerationException refusal = issuer.refusal();
         Window window = source.window();
         long earliest = bits.startOf(issuer.earliestTick(window));
         long now = settings.clock().millis();
         long next = Math.max(now, earliest);
-        return new Status(
+        return new GeneratorReading(
                 settings.datacenterId(),
                 window.node() < 0 ? OptionalInt.empty() : OptionalInt.of(bits.workerOf(window.node())),
                 Optional.ofNullable(refusal).map(Throwable::getMessage),

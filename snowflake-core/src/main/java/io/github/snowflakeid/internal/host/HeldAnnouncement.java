@@ -10,12 +10,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An announcement whose lock this generator holds. */
-record Posted(Path path, FileChannel channel) {
+record HeldAnnouncement(Path path, FileChannel channel) {
 
     /** Null if another process of this user probed or removed the file before it was locked. */
-    static @Nullable Posted tryPost(Path path) throws IOException {
+    static @Nullable HeldAnnouncement tryPost(Path path) throws IOException {
         // The file is private until it is locked, so that no other user can lock it first.
-        Posted posted = new Posted(
+        HeldAnnouncement posted = new HeldAnnouncement(
                 path,
                 FileChannel.open(
                         path,

@@ -3,10 +3,11 @@ package io.github.snowflakeid.counter.internal;
 import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.counter.IdCounters.Reset;
+import io.github.snowflakeid.internal.Entries;
 import io.github.snowflakeid.internal.Formats;
 import io.github.snowflakeid.internal.Messages;
-import io.github.snowflakeid.internal.Platform;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.run.Platform;
 import java.time.LocalDate;
 import java.util.Locale;
 import java.util.Map;
@@ -16,7 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one counter's periods stocked. Only the background thread changes it, and no step sleeps. */
-final class Supply {
+final class BlockSupply {
 
     private static final String RULE_KEY = "rule";
     private static final String RULE = "snowflake-counter-rule/";
@@ -44,7 +45,7 @@ final class Supply {
     private long checkedAt;
     private int lostRaces;
 
-    Supply(CounterSettings settings, MarkStore store, Platform platform, Runnable wake) {
+    BlockSupply(CounterSettings settings, MarkStore store, Platform platform, Runnable wake) {
         this.settings = settings;
         this.store = store;
         storeName = store.description();
@@ -87,7 +88,7 @@ final class Supply {
             retryAt = platform.uptimeMillis() + platform.random(1 + lostRaces * 5);
             return won ? Long.MAX_VALUE : retryAt - platform.uptimeMillis();
         } catch (Throwable e) {
-            // Anything at all is caught, because numbers would stop for good if the job died.
+            // An error is reported too, so that callers learn why they are refused, and other counters get their turn.
             report(e);
             retryAt = platform.uptimeMillis() + RETRY_MILLIS;
             return RETRY_MILLIS;
@@ -120,11 +121,9 @@ final class Supply {
     /** Another reset would take the same dates' numbers from other entries. Stored format: the name and the reset. */
     private void checkRule() {
         String ours = RULE + "1 reset=" + settings.reset().name().toLowerCase(Locale.ROOT);
-        String stored = store.read(settings.storeNamespace(), RULE_KEY);
-        if (stored == null && !store.compareAndSet(settings.storeNamespace(), RULE_KEY, null, ours)) {
-            stored = Objects.requireNonNull(store.read(settings.storeNamespace(), RULE_KEY), "it took no entry");
-        }
-        if (stored != null && !stored.equals(ours)) {
+        String namespace = settings.storeNamespace();
+        String stored = Entries.writeOnce(store, namespace, RULE_KEY, store.read(namespace, RULE_KEY), ours);
+        if (!stored.equals(ours)) {
             throw Formats.isNewer(stored, RULE)
                     ? Formats.newer(settings.storeNamespace(), stored)
                     : new SettingException(
