@@ -49,6 +49,10 @@
     <springdoc3.version>3.2.0</springdoc3.version>
     <testkit>${maven.multiModuleProjectDirectory}/snowflake-core/src/testkit</testkit>
     <quick>false</quick>
+    <maven.javadoc.skip>${quick}</maven.javadoc.skip>
+    <!-- JUnit tags. scripts/test adds the tests tagged "server", and scripts/test-all those tagged "full". -->
+    <tests.included/>
+    <tests.excluded>server,full</tests.excluded>
     <!-- Only the library, the starter and its jetcd modules are published; their POMs are flattened, and do not need this one. -->
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
@@ -73,10 +77,18 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
+          <configuration>
+            <groups>${tests.included}</groups>
+            <excludedGroups>${tests.excluded}</excludedGroups>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
+          <configuration>
+            <groups>${tests.included}</groups>
+            <excludedGroups>${tests.excluded}</excludedGroups>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -136,7 +148,6 @@
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.12.0</version>
           <configuration>
-            <skip>${quick}</skip>
             <excludePackageNames>*.internal:*.internal.*:*.actuate:*.autoconfigure.store:*.autoconfigure.keys:*.autoconfigure.web</excludePackageNames>
             <doclint>all,-missing</doclint>
             <failOnWarnings>true</failOnWarnings>

@@ -11,11 +11,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Three processes take numbers from one counter, in blocks so small that their reservations race. */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
+@Tag("full")
 class CounterFaultsIT {
 
     private static final int PROCESSES = 3;

@@ -7,11 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.Executable;
 
 @Timeout(value = 60, unit = TimeUnit.MINUTES)
+@Tag("full")
 class EtcdFaultsIT {
 
     private static final String OWNERS = "/snowflake/default/owners/";

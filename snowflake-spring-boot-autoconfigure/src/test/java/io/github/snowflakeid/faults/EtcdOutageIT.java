@@ -7,10 +7,12 @@ import io.github.snowflakeid.testing.Machine;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
+@Tag("full")
 class EtcdOutageIT {
 
     @Test

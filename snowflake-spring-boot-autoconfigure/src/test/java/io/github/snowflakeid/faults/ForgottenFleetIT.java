@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -23,6 +24,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 
 /** A hundred instances with default settings, whose store is wiped or goes back to a backup. */
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
+@Tag("full")
 class ForgottenFleetIT {
 
     private static final int SIZE = 100;

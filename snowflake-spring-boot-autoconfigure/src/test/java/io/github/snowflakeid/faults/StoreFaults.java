@@ -12,12 +12,14 @@ import io.github.snowflakeid.testing.Severable;
 import io.github.snowflakeid.testing.StoreServer;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** The faults that every store must come through, with real processes against its real server. */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
+@Tag("full")
 abstract class StoreFaults {
 
     abstract StoreServer startServer();

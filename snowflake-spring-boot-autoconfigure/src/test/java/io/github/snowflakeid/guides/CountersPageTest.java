@@ -33,6 +33,7 @@ import org.hibernate.SessionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +49,7 @@ import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.util.StringUtils;
 
 /** Runs docs/counters.md and docs/moving-to-counters.md as printed, on PostgreSQL, while old instances fetch blocks. */
+@Tag("full")
 class CountersPageTest {
 
     private static final Page PAGE = new Page("counters.md");

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
@@ -54,6 +55,7 @@ class OrdersApplicationTest {
     }
 
     @Test
+    @Tag("full")
     void aGeneratedTypeScriptClientKeepsEveryDigit(@Autowired Purchases purchases) throws Exception {
         FileSystemUtils.copyRecursively(Path.of("client"), CLIENT);
         Files.writeString(CLIENT.resolve("openapi.json"), get("/v3/api-docs").toString());
@@ -101,7 +103,8 @@ class OrdersApplicationTest {
             assertThat("true".equals(System.getenv("CI")))
                     .as("%s is missing", command[0])
                     .isFalse();
-            System.err.println("!!! TEST SKIPPED: " + command[0] + " is missing. Run scripts/test, which installs it.");
+            System.err.println(
+                    "!!! TEST SKIPPED: " + command[0] + " is missing. Run scripts/test-all, which installs it.");
             process = Assumptions.abort();
         }
         boolean ended = process.waitFor(3, TimeUnit.MINUTES);
