@@ -186,7 +186,7 @@
         <configuration>
           <archive>
             <manifestEntries>
-              <Automatic-Module-Name>io.github.snowflakeid</Automatic-Module-Name>
+              <Automatic-Module-Name>io.github.snowflakeid.core</Automatic-Module-Name>
             </manifestEntries>
           </archive>
         </configuration>

@@ -260,7 +260,7 @@
                 </goals>
                 <configuration>
                   <cloneProjectsTo>${project.build.directory}/it/boot-4.2</cloneProjectsTo>
-                  <pomIncludes>applications/pom.xml,library/pom.xml,neighbours/pom.xml,own-store/pom.xml,plain-java/pom.xml,stores/pom.xml</pomIncludes>
+                  <pomIncludes>applications/pom.xml,library/pom.xml,modules/pom.xml,neighbours/pom.xml,own-store/pom.xml,plain-java/pom.xml,stores/pom.xml</pomIncludes>
                   <extraArtifacts>io.github.snowflakeid:snowflake-spring-boot-autoconfigure:${project.version}:jar:tests</extraArtifacts>
                 </configuration>
               </execution>
