@@ -3,12 +3,12 @@ package io.github.snowflakeid;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import io.github.snowflakeid.internal.run.Platform;
 import io.github.snowflakeid.internal.issue.Cursor;
 import io.github.snowflakeid.internal.issue.Issuer;
 import io.github.snowflakeid.internal.issue.Settings;
 import io.github.snowflakeid.internal.issue.Window;
 import io.github.snowflakeid.internal.issue.WindowSource;
+import io.github.snowflakeid.internal.run.Platform;
 import java.time.InstantSource;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;

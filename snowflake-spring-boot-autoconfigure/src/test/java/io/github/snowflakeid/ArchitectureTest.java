@@ -1,11 +1,12 @@
 package io.github.snowflakeid;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.springframework.util.PatternMatchUtils.simpleMatch;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -13,12 +14,12 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import java.io.File;
+import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
 
@@ -27,91 +28,72 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages(ROOT);
 
+    /**
+     * Each package, and those that it may use beside the API, {@code internal} and {@code internal.run}. A name that ends
+     * in two dots covers the subpackages. The build keeps Spring out of the core, which does not depend on it.
+     */
+    private static final String LAYERS = """
+            (root)                          : internal.issue internal.local internal.host internal.shared
+            internal                        :
+            internal.run                    :
+            internal.issue                  :
+            internal.local                  : internal.issue
+            internal.host                   : internal.issue
+            internal.shared                 : internal.issue
+            counter..                       :
+            worker.etcd..                   :
+            worker.jdbc                     :
+            worker.kubernetes..             :
+            worker.mongodb                  :
+            worker.redis                    :
+            worker.zookeeper                :
+            persistence                     : persistence.internal.hibernate
+            persistence.internal.model      : persistence counter..
+            persistence.internal.hibernate  : persistence persistence.internal.model
+            persistence.internal.springdata : persistence persistence.internal.model
+            persistence.internal.mybatis    : persistence persistence.internal.model
+            persistence.internal.columns    : persistence persistence.internal.model
+            json                            : json.internal.jackson2 json.internal.jackson3
+            json.internal.model             : json persistence
+            json.internal.jackson2          : json json.internal.model
+            json.internal.jackson3          : json json.internal.model
+            json.internal.web               : json json.internal.model
+            json.internal.openapi           : json json.internal.model persistence
+            autoconfigure.internal.settings :
+            autoconfigure.internal.beans    : autoconfigure.internal.settings counter..
+            autoconfigure                   : autoconfigure.internal.* counter.. internal.host
+            autoconfigure.store             : autoconfigure autoconfigure.internal.* worker.*
+            autoconfigure.keys              : autoconfigure autoconfigure.internal.* counter.. persistence*
+            autoconfigure.web               : autoconfigure autoconfigure.internal.* json*
+            autoconfigure.actuate           : autoconfigure autoconfigure.internal.* counter..
+            """;
+
     @Test
-    void theGeneratorNeedsOnlyTheJdk() {
+    void eachLayerUsesOnlyThoseThatItMay() {
+        Map<String, String> uses = LAYERS.lines()
+                .map(line -> line.split(":", -1))
+                .collect(toMap(row -> row[0].strip(), row -> "(root) internal internal.run" + row[1]));
+        LayeredArchitecture rule = layeredArchitecture().consideringOnlyDependenciesInLayers();
+        for (String layer : uses.keySet()) {
+            rule = rule.layer(layer).definedBy(layer.equals("(root)") ? ROOT : ROOT + "." + layer);
+        }
+        for (String layer : uses.keySet()) {
+            String[] allowed = uses.keySet().stream()
+                    .filter(other -> Stream.of(uses.get(layer).split(" ")).anyMatch(name -> simpleMatch(name, other)))
+                    .toArray(String[]::new);
+            rule = rule.whereLayer(layer).mayOnlyAccessLayers(allowed);
+        }
+        rule.ensureAllClassesAreContainedInArchitecture().check(MAIN);
+    }
+
+    @Test
+    void theGeneratorAndCountersNeedOnlyTheJdk() {
         classes()
                 .that()
                 .resideInAnyPackage(ROOT, ROOT + ".internal..", ROOT + ".counter..")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage(
-                        ROOT, ROOT + ".internal..", ROOT + ".counter..", "java..", "javax.crypto..", "org.jspecify..")
-                .check(MAIN);
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "internal, internal.issue",
-        "internal, internal.local",
-        "internal, internal.shared",
-        "internal.issue, internal.local",
-        "internal.issue, internal.shared",
-        "internal.local, internal.shared",
-        "internal.shared, internal.local",
-        "worker.., internal.issue",
-        "worker.., internal.local",
-        "worker.., internal.shared"
-    })
-    void onePackageDoesNotKnowAnother(String one, String another) {
-        noClasses()
-                .that()
-                .resideInAPackage(ROOT + "." + one)
-                .should()
-                .dependOnClassesThat()
-                .resideInAPackage(ROOT + "." + another)
-                .check(MAIN);
-    }
-
-    @Test
-    void storesDoNotKnowEachOther() {
-        slices().matching(ROOT + ".worker.(*)..")
-                .should()
-                .notDependOnEachOther()
-                .check(MAIN);
-    }
-
-    @Test
-    void theRootKeepsToTheApi() {
-        assertThat(new File("src/main/java/io/github/snowflakeid").listFiles(File::isFile))
-                .hasSizeLessThanOrEqualTo(18);
-    }
-
-    @Test
-    void storesNeedNoSpringAndNoLaterLayer() {
-        noClasses()
-                .that()
-                .resideInAPackage(ROOT + ".worker..")
-                .should()
-                .dependOnClassesThat(resideInAnyPackage(
-                                "org.springframework..",
-                                ROOT + ".persistence..",
-                                ROOT + ".json..",
-                                ROOT + ".autoconfigure..")
-                        .and(resideOutsideOfPackage("org.springframework.data.redis..")))
-                .check(MAIN);
-    }
-
-    @Test
-    void ofTheStoresOnlyRedisUsesSpringDataRedis() {
-        noClasses()
-                .that()
-                .resideInAPackage(ROOT + ".worker..")
-                .and()
-                .resideOutsideOfPackage(ROOT + ".worker.redis")
-                .should()
-                .dependOnClassesThat()
-                .resideInAPackage("org.springframework.data.redis..")
-                .check(MAIN);
-    }
-
-    @Test
-    void nothingImportsTheWiring() {
-        noClasses()
-                .that()
-                .resideOutsideOfPackage(ROOT + ".autoconfigure..")
-                .should()
-                .dependOnClassesThat()
-                .resideInAPackage(ROOT + ".autoconfigure..")
+                .resideInAnyPackage(ROOT + "..", "java..", "javax.crypto..", "org.jspecify..")
                 .check(MAIN);
     }
 

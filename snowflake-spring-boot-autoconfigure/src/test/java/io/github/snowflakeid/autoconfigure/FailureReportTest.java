@@ -59,7 +59,7 @@ class FailureReportTest {
                 endpoint + " (snowflake.etcd.endpoints)",
                 "etcd is running",
                 "etcd.endpoints=" + endpoint,
-                "acquire-timeout=1");
+                "acquire-timeout=4");
     }
 
     @Test

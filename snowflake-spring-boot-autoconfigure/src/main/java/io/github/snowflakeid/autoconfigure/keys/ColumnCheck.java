@@ -5,6 +5,7 @@ import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.internal.run.Platform;
 import io.github.snowflakeid.persistence.internal.columns.ColumnType;
 import io.github.snowflakeid.persistence.internal.columns.MappedSchema;
 import io.github.snowflakeid.persistence.internal.columns.MappedSchema.IdColumn;
@@ -14,6 +15,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.context.ApplicationContext;
@@ -51,8 +54,7 @@ class ColumnCheck implements ApplicationListener<ContextRefreshedEvent> {
             if (!schemas.isEmpty()) {
                 checkInTime(schemas, layouts(), Counters.beanNames(context).keySet());
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+
         } catch (RuntimeException | LinkageError e) {
             LOG.debug("The widths of the ID columns were not checked.", e);
         }
@@ -73,14 +75,11 @@ class ColumnCheck implements ApplicationListener<ContextRefreshedEvent> {
         return layouts;
     }
 
-    private void checkInTime(List<MappedSchema> schemas, Map<String, IdLayout> layouts, Set<String> counters)
-            throws InterruptedException {
-        Thread thread =
-                new Thread(() -> schemas.forEach(schema -> check(schema, layouts, counters)), "snowflake-column-check");
-        thread.setDaemon(true);
-        thread.start();
-        thread.join(TOTAL_SECONDS * 1000L);
-        if (thread.isAlive()) {
+    private void checkInTime(List<MappedSchema> schemas, Map<String, IdLayout> layouts, Set<String> counters) {
+        Future<?> checked = Platform.JVM.call(
+                "snowflake-column-check",
+                Executors.callable(() -> schemas.forEach(schema -> check(schema, layouts, counters))));
+        if (!Platform.JVM.await(checked::isDone, TOTAL_SECONDS * 1000L)) {
             abandoned = true;
             LOG.info("Not every ID column's width was checked within " + TOTAL_SECONDS + " seconds. Start-up goes on.");
         }
