@@ -79,7 +79,7 @@ class JdbcStrategyTest {
 
     @Test
     void startsAfterFlyway() throws IOException {
-        Files.copy(new ClassPathResource(DDL).getFile().toPath(), directory.resolve("V1__snowflake.sql"));
+        Files.write(directory.resolve("V1__snowflake.sql"), new ClassPathResource(DDL).getContentAsByteArray());
         migratedBy(FlywayAutoConfiguration.class, "spring.flyway.locations=filesystem:" + directory)
                 .run(JdbcStrategyTest::assertClaimed);
     }

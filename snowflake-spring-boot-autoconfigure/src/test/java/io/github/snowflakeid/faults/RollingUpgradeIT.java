@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * A released jar and today's share a store. Each successor's clock is behind its predecessor's, so its IDs come out
  * higher only if it has read the mark that the other version wrote.
  */
+@Tag("full")
 @Timeout(value = 20, unit = TimeUnit.MINUTES)
 class RollingUpgradeIT {
 
