@@ -41,6 +41,11 @@
 
     <!-- Each store's client is optional. -->
     <dependency>
+      <groupId>org.crac</groupId>
+      <artifactId>crac</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>io.etcd</groupId>
       <artifactId>jetcd-core</artifactId>
       <version>${jetcd.version}</version>

@@ -98,7 +98,7 @@ public final class IssuerStress {
 
         @Actor
         public void closer(LL_Result r) {
-            issuer.close(lastTick -> {});
+            issuer.close();
             r.r2 = keptUpTo;
         }
     }

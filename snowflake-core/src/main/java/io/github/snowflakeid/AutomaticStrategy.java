@@ -1,11 +1,11 @@
 package io.github.snowflakeid;
 
+import io.github.snowflakeid.internal.Chance;
 import io.github.snowflakeid.internal.Hostname;
 import io.github.snowflakeid.internal.host.HostClaim;
 import io.github.snowflakeid.internal.issue.Settings;
 import io.github.snowflakeid.internal.local.StateDirectory;
 import java.nio.file.Path;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The host name's hash, unless a process on this host uses that worker ID with other marks. */
@@ -26,6 +26,6 @@ record AutomaticStrategy(HostnameHash host, Path announcements) implements Worke
     }
 
     private static String random() {
-        return UUID.randomUUID().toString();
+        return Chance.token();
     }
 }

@@ -27,7 +27,8 @@ record GeneratorReading(
         long workerChanges)
         implements GeneratorStatus {
 
-    static GeneratorReading of(Settings settings, Issuer issuer, WindowSource source) {
+    static GeneratorReading of(Settings settings, Issuer issuer) {
+        WindowSource source = issuer.source();
         Bits bits = settings.bits();
         IdGenerationException refusal = issuer.refusal();
         Window window = source.window();

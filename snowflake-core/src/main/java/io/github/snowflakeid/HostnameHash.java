@@ -6,18 +6,28 @@ import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.internal.issue.Settings;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
-/** Stored format: a name must map to the same worker ID in every release. */
-record HostnameHash(String name) implements LocalStrategy {
+/**
+ * Stored format: a name must map to the same worker ID in every release.
+ *
+ * @param given null for this host's name, which a restore from a checkpoint can change
+ */
+record HostnameHash(@Nullable String given) implements LocalStrategy {
 
     HostnameHash {
-        if (name.isBlank()) {
-            throw new SettingException("hostname", name, "blank.", "Give this host's name.");
+        if (given != null && given.isBlank()) {
+            throw new SettingException("hostname", given, "blank.", "Give this host's name.");
         }
+    }
+
+    String name() {
+        return given != null ? given : Hostname.ofThisHost();
     }
 
     @Override
     public int workerId(Settings settings) {
+        String name = name();
         if (Hostname.isLocalhost(name)) {
             settings.log()
                     .warn(Messages.of(
@@ -29,7 +39,7 @@ record HostnameHash(String name) implements LocalStrategy {
     }
 
     int workerId(int min, int max) {
-        String text = name.strip().toLowerCase(Locale.ROOT);
+        String text = name().strip().toLowerCase(Locale.ROOT);
         int end = text.indexOf('.') < 0 ? text.length() : text.indexOf('.');
         int start = end;
         while (start > 0 && text.charAt(start - 1) >= '0' && text.charAt(start - 1) <= '9') {

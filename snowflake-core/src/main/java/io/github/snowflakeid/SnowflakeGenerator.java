@@ -10,6 +10,7 @@ import io.github.snowflakeid.internal.issue.Cursor;
 import io.github.snowflakeid.internal.issue.Issuer;
 import io.github.snowflakeid.internal.issue.Refusals;
 import io.github.snowflakeid.internal.issue.Settings;
+import io.github.snowflakeid.internal.issue.SourceKeeper;
 import io.github.snowflakeid.internal.issue.WindowSource;
 import io.github.snowflakeid.internal.local.FileWindows;
 import io.github.snowflakeid.internal.local.MemoryWindows;
@@ -21,7 +22,6 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,21 +41,16 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
 
     private final IdLayout layout;
     private final Settings settings;
-    private final WindowSource source;
     private final Issuer issuer;
-    private final LongConsumer afterClose;
 
-    SnowflakeGenerator(IdLayout layout, Settings settings, Cursor cursor, WindowSource source) {
-        this(layout, settings, cursor, source, lastTick -> {});
-    }
+    @SuppressWarnings("UnusedVariable") // Nothing else holds it strongly.
+    private final SourceKeeper keeper;
 
-    private SnowflakeGenerator(
-            IdLayout layout, Settings settings, Cursor cursor, WindowSource source, LongConsumer afterClose) {
-        this.afterClose = afterClose;
+    SnowflakeGenerator(IdLayout layout, Settings settings, SourceKeeper keeper) {
         this.layout = layout;
         this.settings = settings;
-        this.source = source;
-        issuer = new Issuer(settings, cursor, source);
+        this.keeper = keeper;
+        issuer = keeper.start();
     }
 
     /** {@return a builder with the defaults of the {@code snowflake.*} properties, but no state directory} */
@@ -80,7 +75,7 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
 
     /** {@return the present state} Asking uses up no ID and calls no shared store. */
     public GeneratorStatus status() {
-        return GeneratorReading.of(settings, issuer, source);
+        return GeneratorReading.of(settings, issuer);
     }
 
     /**
@@ -90,13 +85,13 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
      * @throws IdGenerationException if the store fails or does not answer
      */
     public List<WorkerStatus> workers() {
-        return source.workers();
+        return issuer.source().workers();
     }
 
     /** Stops issuing, then gives back the unused part of the window. Waits a few seconds at most; repeatable. */
     @Override
     public void close() {
-        issuer.close(afterClose);
+        issuer.close();
     }
 
     /** Builds a generator. Errors name each setting by its {@code snowflake.*} property. */
@@ -308,28 +303,42 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
             Settings settings = settings(Platform.JVM);
             checkLifetime(settings);
             Cursor cursor = new Cursor(settings.bits());
+            WorkerIdStrategy chosen = strategy;
+            StateDirectory directory =
+                    stateDirectory == null ? null : new StateDirectory(stateDirectory, isDefaultDirectory);
+            return new SnowflakeGenerator(
+                    actualLayout(),
+                    settings,
+                    new SourceKeeper(
+                            settings,
+                            cursor,
+                            () -> open(chosen, settings, cursor, directory),
+                            !(chosen instanceof MarkStore)));
+        }
+
+        private static WindowSource open(
+                WorkerIdStrategy strategy, Settings settings, Cursor cursor, @Nullable StateDirectory directory) {
+            if (strategy instanceof MarkStore store) {
+                return SharedWindows.start(settings, store, cursor).awaitClaim();
+            }
             if (strategy instanceof AutomaticStrategy automatic) {
-                HostClaim claim = automatic.claim(
-                        settings,
-                        stateDirectory == null ? null : new StateDirectory(stateDirectory, isDefaultDirectory));
+                HostClaim claim = automatic.claim(settings, directory);
                 try {
-                    WindowSource source = openLocal(settings, cursor, settings.node(claim.workerId()));
-                    return new SnowflakeGenerator(actualLayout(), settings, cursor, source, claim::release);
+                    return openLocal(claim.workerId(), settings, cursor, directory)
+                            .watchedBy(claim);
                 } catch (RuntimeException e) {
-                    claim.release(-1);
+                    claim.ended(-1);
                     throw e;
                 }
             }
-            WindowSource source = strategy instanceof MarkStore store
-                    ? SharedWindows.start(settings, store, cursor).awaitClaim()
-                    : openLocal(settings, cursor, settings.node(((LocalStrategy) strategy).workerId(settings)));
-            return new SnowflakeGenerator(actualLayout(), settings, cursor, source);
+            return openLocal(((LocalStrategy) strategy).workerId(settings), settings, cursor, directory);
         }
 
-        private WindowSource openLocal(Settings settings, Cursor cursor, int node) {
-            return stateDirectory == null
-                    ? MemoryWindows.open(settings, node, cursor)
-                    : FileWindows.open(settings, node, cursor, new StateDirectory(stateDirectory, isDefaultDirectory));
+        private static WindowSource openLocal(
+                int workerId, Settings settings, Cursor cursor, @Nullable StateDirectory directory) {
+            return directory == null
+                    ? MemoryWindows.open(settings, settings.node(workerId), cursor)
+                    : FileWindows.open(settings, settings.node(workerId), cursor, directory);
         }
 
         IdLayout actualLayout() {

@@ -1,7 +1,7 @@
 package io.github.snowflakeid;
 
-import io.github.snowflakeid.internal.Hostname;
 import io.github.snowflakeid.internal.host.HostClaim;
+import java.util.Objects;
 
 /**
  * Where a generator's worker ID comes from. It is either a number known to this process ({@link #fixed},
@@ -27,7 +27,7 @@ public sealed interface WorkerIdStrategy permits AutomaticStrategy, LocalStrateg
      * @return the strategy
      */
     static WorkerIdStrategy hostname() {
-        return hostname(Hostname.ofThisHost());
+        return new HostnameHash(null);
     }
 
     /**
@@ -38,7 +38,7 @@ public sealed interface WorkerIdStrategy permits AutomaticStrategy, LocalStrateg
      * @return the strategy
      */
     static WorkerIdStrategy hostname(String name) {
-        return new HostnameHash(name);
+        return new HostnameHash(Objects.requireNonNull(name, "name"));
     }
 
     /**
@@ -47,7 +47,7 @@ public sealed interface WorkerIdStrategy permits AutomaticStrategy, LocalStrateg
      * @return the strategy
      */
     static WorkerIdStrategy automatic() {
-        return automatic(Hostname.ofThisHost());
+        return new AutomaticStrategy(new HostnameHash(null), HostClaim.FOLDER);
     }
 
     /**
@@ -60,6 +60,6 @@ public sealed interface WorkerIdStrategy permits AutomaticStrategy, LocalStrateg
      * @return the strategy
      */
     static WorkerIdStrategy automatic(String name) {
-        return new AutomaticStrategy(new HostnameHash(name), HostClaim.FOLDER);
+        return new AutomaticStrategy(new HostnameHash(Objects.requireNonNull(name, "name")), HostClaim.FOLDER);
     }
 }

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.snowflakeid.testing.Ids;
 import io.github.snowflakeid.testing.Logs;
 import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.testing.ScriptedClock;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -326,6 +328,20 @@ class AutomaticStrategyTest {
 
     private static Path path(Class<?> type) {
         return Machine.unchecked(() -> Path.of(location(type).toURI()));
+    }
+
+    @Test
+    void aSuccessorWithOtherMarksRepeatsNothingAfterTheClockWentBackFurtherThanACloseWaits() {
+        ScriptedClock clock = new ScriptedClock();
+        SnowflakeGenerator first = start(builder("a").clock(clock));
+        long[] before = first.nextIds(50_000);
+        clock.move(-9_000);
+        first.close();
+
+        SnowflakeGenerator successor = start(builder("b").clock(clock));
+        clock.move(9_000);
+
+        assertThat(Ids.repeats(List.of(before, successor.nextIds(50_000)))).isZero();
     }
 
     private WorkerIdStrategy strategy(String name) {

@@ -3,6 +3,7 @@ package io.github.snowflakeid;
 import io.github.snowflakeid.internal.issue.Bits;
 import io.github.snowflakeid.internal.issue.Cursor;
 import io.github.snowflakeid.internal.issue.Settings;
+import io.github.snowflakeid.internal.issue.SourceKeeper;
 import io.github.snowflakeid.internal.issue.WindowSource;
 import io.github.snowflakeid.internal.run.Platform;
 import java.util.function.BiFunction;
@@ -20,7 +21,10 @@ public final class Internals {
             SnowflakeGenerator.Builder builder, Platform platform, BiFunction<Settings, Cursor, WindowSource> source) {
         Settings settings = builder.settings(platform);
         Cursor cursor = new Cursor(settings.bits());
-        return new SnowflakeGenerator(builder.actualLayout(), settings, cursor, source.apply(settings, cursor));
+        return new SnowflakeGenerator(
+                builder.actualLayout(),
+                settings,
+                new SourceKeeper(settings, cursor, () -> source.apply(settings, cursor), false));
     }
 
     public static Bits bits(IdLayout layout) {

@@ -93,7 +93,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(ROOT, ROOT + ".internal..", ROOT + ".counter..")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage(ROOT + "..", "java..", "javax.crypto..", "org.jspecify..")
+                .resideInAnyPackage(ROOT + "..", "java..", "javax.crypto..", "org.jspecify..", "org.crac")
                 .check(MAIN);
     }
 

@@ -1,7 +1,7 @@
 package io.github.snowflakeid.counter;
 
 /**
- * Short, dense numbers, as for invoices and tickets. They never repeat within a period, and they rise within one instance
+ * Short, dense numbers, as for tickets and parcels. They never repeat within a period, and they rise within one instance
  * and period. They are not gapless: a crash skips some, and instances interleave. It is safe for any number of threads.
  */
 public interface IdCounter {

@@ -1,8 +1,7 @@
 package io.github.snowflakeid.counter;
 
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.counter.internal.Counter;
-import io.github.snowflakeid.counter.internal.CounterJob;
+import io.github.snowflakeid.counter.internal.CounterRegistry;
 import io.github.snowflakeid.counter.internal.CounterSettings;
 import io.github.snowflakeid.internal.Defaults;
 import io.github.snowflakeid.internal.Log;
@@ -17,12 +16,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes counters, and runs the one background thread that reserves numbers for all of them.
+ * Makes counters, and runs one background thread for each store in which they reserve numbers.
  *
  * <pre>{@code
  * try (IdCounters counters = new IdCounters(store)) {
- *     IdCounter invoices = counters.builder("invoice").format("INV-{number:6}").build();
- *     String text = invoices.nextText();
+ *     IdCounter tickets = counters.builder("ticket").format("T-{number:6}").build();
+ *     String text = tickets.nextText();
  * }
  * }</pre>
  */
@@ -43,7 +42,7 @@ public final class IdCounters implements AutoCloseable {
     private final Supplier<MarkStore> defaultStore;
     private final String namespace;
     private final Log log;
-    private final CounterJob job;
+    private final CounterRegistry registry;
 
     /**
      * Creates an instance for the namespace {@code default}.
@@ -69,7 +68,7 @@ public final class IdCounters implements AutoCloseable {
         this.defaultStore = store;
         this.namespace = CounterSettings.requireName("namespace", namespace);
         this.log = log;
-        job = new CounterJob(Platform.JVM, log);
+        registry = new CounterRegistry(Platform.JVM);
     }
 
     /**
@@ -84,16 +83,17 @@ public final class IdCounters implements AutoCloseable {
 
     /**
      * {@return a live, read-only view of each counter's state, by name} Its {@code get} looks at that counter alone.
-     * Asking uses up no number and calls no store.
+     * Asking uses up no number and calls no store. A counter that the application has not held for ten minutes is left
+     * out until it is built again.
      */
     public Map<String, CounterStatus> status() {
-        return job.status();
+        return registry.status();
     }
 
     /** Stops every counter, then gives back the numbers that are unused. Waits a few seconds at most; repeatable. */
     @Override
     public void close() {
-        job.close();
+        registry.close();
     }
 
     /** Builds a counter. Errors name each setting by its {@code snowflake.counters.<name>.*} property. */
@@ -108,6 +108,7 @@ public final class IdCounters implements AutoCloseable {
         private long maxBlock = Defaults.COUNTER_MAX_BLOCK;
         private InstantSource clock = InstantSource.system();
         private Duration acquireTimeout = Duration.ofSeconds(Defaults.ACQUIRE_TIMEOUT_SECONDS);
+        private boolean mustExist;
         private @Nullable MarkStore store;
 
         private Builder(String name) {
@@ -163,6 +164,12 @@ public final class IdCounters implements AutoCloseable {
             return this;
         }
 
+        /** Sets whether to refuse a counter that its store has never seen. By default that is only logged. */
+        public Builder mustExist(boolean mustExist) {
+            this.mustExist = mustExist;
+            return this;
+        }
+
         /** Sets a store for this counter alone. It stays yours to close. */
         public Builder store(MarkStore store) {
             this.store = Objects.requireNonNull(store, "store");
@@ -183,7 +190,8 @@ public final class IdCounters implements AutoCloseable {
         }
 
         /**
-         * Reserves the first numbers. Building a name again with the same settings gives the same counter.
+         * Reserves the first numbers. Building a name again with the same settings gives the same counter. Only
+         * the zone may differ, and the counter then goes by the new one.
          *
          * @return a counter, which lives until its {@link IdCounters} is closed
          * @throws IllegalArgumentException if a setting cannot work
@@ -191,11 +199,10 @@ public final class IdCounters implements AutoCloseable {
          */
         public IdCounter build() {
             long least = minBlock != null ? minBlock : Math.min(Defaults.COUNTER_MIN_BLOCK, maxBlock);
-            CounterSettings settings =
-                    new CounterSettings(namespace, name, start, reset, zone, format, least, maxBlock, clock, log);
-            Counter counter = job.add(settings, store != null ? store : defaultStore.get());
-            job.awaitStart(counter, acquireTimeout.toMillis());
-            return counter;
+            CounterSettings settings = new CounterSettings(
+                    namespace, name, start, reset, zone, format, least, maxBlock, mustExist, clock, log);
+            long timeout = acquireTimeout.toMillis();
+            return registry.awaitStart(registry.add(settings, store, defaultStore, timeout), timeout);
         }
     }
 }

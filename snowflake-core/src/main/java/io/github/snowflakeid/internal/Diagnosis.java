@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Diagnosis {
 
+    /** The advice for a failure that no row knows. It does not guess. */
+    public static final String UNKNOWN = "Remove the cause that this message names. The call is tried again.";
+
     private final String problem;
     private final @Nullable Throwable cause;
     private @Nullable RuntimeException found;

@@ -1,7 +1,5 @@
 package io.github.snowflakeid.internal;
 
-import java.util.UUID;
-
 /** What all stored formats share: each value starts with a name, a slash and a version. */
 public final class Formats {
 
@@ -15,11 +13,6 @@ public final class Formats {
     public static final String MARKS = "marks/";
 
     private Formats() {}
-
-    /** 32 random hex digits, which keep a text from ever being stored twice. */
-    public static String newToken() {
-        return UUID.randomUUID().toString().replace("-", "");
-    }
 
     /** Whether a stored value starts with this name and a version above 1. */
     public static boolean isNewer(String text, String name) {

@@ -83,8 +83,8 @@ class IdCountersTest {
     void onlyTheUnbrokenRunOfOwnBlocksIsGivenBack() {
         IdCounter ours = invoice().maxBlock(10).build();
         IdCounter rival = rival().builder("invoice").maxBlock(10).build();
-        take(ours, 4);
-        await().until(() -> status().inHand() == 16);
+        take(ours, 6);
+        await().until(() -> status().inHand() == 14);
         counters.close();
 
         counters = restart();
@@ -133,7 +133,9 @@ class IdCountersTest {
     void anOutageIsServedFromTheBlocksInHandThenRefusedThenOver() {
         IdCounter counter = invoice().build();
         take(counter, 1_000);
-        await().until(() -> status().inHand() >= 3_000);
+        // Only the middle of a block asks for more.
+        await().pollInterval(Duration.ofMillis(1)).until(() -> counter.next() > 0 && status().inHand() >= 400);
+
         link.cut();
 
         long last = 0;
@@ -145,7 +147,7 @@ class IdCountersTest {
 
         link.mend();
         await().until(() -> status().refusal().isEmpty());
-        assertThat(counter.next()).isGreaterThan(last).isGreaterThan(4_000);
+        assertThat(counter.next()).isGreaterThan(last).isGreaterThan(1_400);
     }
 
     @Test
@@ -179,6 +181,9 @@ class IdCountersTest {
         IdCounter counter = daily().build();
         counter.next();
         await().until(() -> store.read(storedNamespace(), "2026-01-02") != null);
+        // The turn that wrote it has ended once a later one has served another counter.
+        counters.builder("other").build();
+        counters.builder("another").build();
         link.cut();
 
         now.set(Instant.parse("2026-01-02T00:00:00Z"));
@@ -201,7 +206,9 @@ class IdCountersTest {
         "DAILY, {number}, would repeat",
         "DAILY, {date:yyyyMM}{number}, would repeat",
         "DAILY, {date:MMdd}{number}, would repeat",
-        "DAILY, {date:YYYYMMdd}{number}, would repeat",
+        "DAILY, {date:YYYYMMdd}{number}, yyyy in place of YYYY",
+        "NEVER, {date:YYYY}{number}, yyyy in place of YYYY",
+        "NEVER, {scope}{number}, not a format",
         "MONTHLY, {date:yyyy}{number}, would repeat",
         "NEVER, {date:yyyyMd}{number}, changes in width",
         "NEVER, {date:HHmm}{number}, no time of day",
@@ -235,10 +242,10 @@ class IdCountersTest {
         String entry = store.read(storedNamespace(), "all");
         store.compareAndSet(storedNamespace(), "all", entry, entry.replace("next=510", "next=1"));
 
+        assertThat(take(counter, 10)).startsWith(500).endsWith(509);
         await().atMost(Duration.ofSeconds(30))
                 .until(() -> store.read(storedNamespace(), "all").contains("next=510"));
         assertThat(status().storeLosses()).isEqualTo(1);
-        assertThat(take(counter, 10)).startsWith(500).endsWith(509);
         assertThatThrownBy(counter::next).hasMessageContaining("lost writes");
     }
 

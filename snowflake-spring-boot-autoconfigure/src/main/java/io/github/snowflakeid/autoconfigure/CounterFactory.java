@@ -33,6 +33,7 @@ final class CounterFactory {
                 .zone(zone(keys + "zone", own.zone()))
                 .format(own.format())
                 .maxBlock(own.maxBlock())
+                .mustExist(own.mustExist())
                 .acquireTimeout(stores.shared().acquireTimeout());
         if (own.minBlock() != null) {
             builder.minBlock(own.minBlock());

@@ -37,6 +37,7 @@ record CountersProperties(@DefaultValue Map<String, Counter> counters) implement
      * @param minBlock Fewest numbers that one reservation takes.
      * @param maxBlock Most numbers that one reservation takes.
      * @param store Shared store in which numbers are reserved. Defaults to the strategy's.
+     * @param mustExist Whether to refuse a counter that its store has never seen.
      */
     record Counter(
             @DefaultValue("" + Defaults.COUNTER_START) Long start,
@@ -45,5 +46,6 @@ record CountersProperties(@DefaultValue Map<String, Counter> counters) implement
             @DefaultValue(Defaults.COUNTER_FORMAT) String format,
             @Nullable Long minBlock,
             @DefaultValue("" + Defaults.COUNTER_MAX_BLOCK) Long maxBlock,
-            @Nullable String store) {}
+            @Nullable String store,
+            @DefaultValue("false") Boolean mustExist) {}
 }

@@ -6,7 +6,6 @@ import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
-import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.internal.host.HostClaim;
 import java.nio.file.InvalidPathException;
@@ -82,7 +81,11 @@ final class GeneratorFactory {
                 .strategy(choice.strategy())
                 .logger(new BootLogger())
                 .applicationName(environment.getProperty("spring.application.name", ""));
-        setStateDirectory(builder, choice.strategy() instanceof MarkStore ? null : settings.stateDirectory());
+        setStateDirectory(
+                builder,
+                choice.strategy() instanceof MarkStore
+                        ? null
+                        : beans.getBean(StateProperties.class).stateDirectory());
         beans.getBeanProvider(SnowflakeGeneratorCustomizer.class)
                 .orderedStream()
                 .forEach(customizer -> customizer.customize(builder));
@@ -93,7 +96,11 @@ final class GeneratorFactory {
             CollisionWarnings.warnIfRandom(generator.layout(), environment);
         } else if (settings.strategy() == null && choice.name().equals(StrategyChoice.HOSTNAME)) {
             CollisionWarnings.warnOfDefault(
-                    settings, generator.layout(), environment, StrategyChoice.hostname(settings), HostClaim.FOLDER);
+                    settings,
+                    generator.layout(),
+                    environment,
+                    beans.getBean(HostnameProperties.class).orThisHost(),
+                    HostClaim.FOLDER);
         }
         return generator;
     }
@@ -104,7 +111,7 @@ final class GeneratorFactory {
             return;
         }
         try {
-            builder.stateDirectory(Path.of(TypedValues.resolved("state-directory", directory)));
+            builder.stateDirectory(Path.of(directory));
         } catch (InvalidPathException e) {
             throw new SettingException("state-directory", e.getInput(), "not a path.", "Give a directory's path.");
         }

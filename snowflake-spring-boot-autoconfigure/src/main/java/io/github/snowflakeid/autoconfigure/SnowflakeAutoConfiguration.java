@@ -43,6 +43,8 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 @EnableConfigurationProperties({
     SnowflakeProperties.class,
     StaticProperties.class,
+    HostnameProperties.class,
+    StateProperties.class,
     GeneratorsProperties.class,
     CountersProperties.class
 })

@@ -24,13 +24,10 @@ import org.springframework.boot.convert.DurationUnit;
  * @param strategy Where the worker ID comes from. If unset: a WorkerIdStrategy bean, else static if worker-id is set,
  *     else etcd if etcd.endpoints is set, else hostname.
  * @param datacenterId Datacenter ID. On the default layout, setting it splits the 10 worker bits 5+5.
- * @param hostname Name that the hostname strategy hashes. Defaults to the operating system's host name.
  * @param minWorkerId Lowest worker ID that the hostname strategy or a shared store may choose.
  * @param maxWorkerId Highest worker ID that the hostname strategy or a shared store may choose. Defaults to the
  *     layout's highest.
  * @param namespace Name under which marks are kept. Applications whose IDs must not collide share one.
- * @param stateDirectory Directory for the marks of the static and hostname strategies. Defaults to a private folder
- *     under java.io.tmpdir.
  * @param reserveAhead Time reserved ahead in a shared store: longer outages go unnoticed, but a crashed instance's
  *     worker ID rests longer. Defaults to 5m, or 30s for a pool under 256.
  * @param acquireTimeout How long start-up tries to claim a worker ID from a shared store.
@@ -43,11 +40,11 @@ record SnowflakeProperties(
         @DefaultValue("" + SnowflakeProperties.ENABLED) Boolean enabled,
         @Nullable String strategy,
         @Nullable Integer datacenterId,
-        @Nullable String hostname,
+
         @DefaultValue("" + Defaults.MIN_WORKER_ID) Integer minWorkerId,
         @Nullable Integer maxWorkerId,
         @DefaultValue(Defaults.NAMESPACE) String namespace,
-        @Nullable String stateDirectory,
+
         @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration reserveAhead,
 
         @DurationUnit(ChronoUnit.SECONDS) @DefaultValue(Defaults.ACQUIRE_TIMEOUT_SECONDS + "s")

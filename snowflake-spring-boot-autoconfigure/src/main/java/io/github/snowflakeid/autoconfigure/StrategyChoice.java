@@ -3,9 +3,7 @@ package io.github.snowflakeid.autoconfigure;
 import io.github.snowflakeid.WorkerIdStrategy;
 import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
-import io.github.snowflakeid.internal.Hostname;
 import io.github.snowflakeid.internal.SettingException;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -36,10 +34,7 @@ record StrategyChoice(String name, WorkerIdStrategy strategy) {
                 name,
                 switch (name) {
                     case STATIC -> fixed(workerId(ownWorkerId, beans));
-                    case HOSTNAME ->
-                        typed == null
-                                ? WorkerIdStrategy.automatic(hostname(properties))
-                                : WorkerIdStrategy.hostname(hostname(properties));
+                    case HOSTNAME -> beans.getBean(HostnameProperties.class).toStrategy(typed != null);
                     default -> stores.get(name);
                 });
     }
@@ -76,21 +71,5 @@ record StrategyChoice(String name, WorkerIdStrategy strategy) {
                     "Give each host its own snowflake.worker-id.");
         }
         return WorkerIdStrategy.fixed(workerId);
-    }
-
-    static String hostname(SnowflakeProperties properties) {
-        String name = properties.hostname();
-        if (name == null) {
-            return Hostname.ofThisHost();
-        }
-        // Either would be the same text on every host, and so give all of them one worker ID.
-        if (name.contains("${") || name.toLowerCase(Locale.ROOT).contains(".snowflakecomputing.")) {
-            throw new SettingException(
-                    "hostname",
-                    name,
-                    "an unresolved placeholder or a data warehouse's address, not this host's name.",
-                    "Give this host's name or remove the key, or set snowflake.strategy to another strategy.");
-        }
-        return name;
     }
 }

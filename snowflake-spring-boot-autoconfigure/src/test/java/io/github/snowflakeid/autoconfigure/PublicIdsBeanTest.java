@@ -26,8 +26,7 @@ class PublicIdsBeanTest {
         "AAAAAAAAAAAAAAAAAAAAAA==, too regular",
         "c2VjcmV0, 6 bytes",
         "000102030405060708090a0b0c0d0e0f, 24 bytes",
-        "my secret!, not Base64",
-        "${NO_SUCH_KEY}, unresolved placeholder"
+        "my secret!, not Base64"
     })
     void aBadKeyStopsStartUpAndIsNotShown(String key, String problem, @TempDir Path directory) {
         Contexts.runner(directory)

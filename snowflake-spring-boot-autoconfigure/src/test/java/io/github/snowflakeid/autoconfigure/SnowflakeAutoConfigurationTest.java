@@ -193,6 +193,9 @@ class SnowflakeAutoConfigurationTest {
                 "clock.max-wait=long               | snowflake.clock.max-wait is 'long'",
                 "hostname=${NO_SUCH}               | snowflake.hostname",
                 "state-directory=${NO_SUCH}        | unresolved placeholder",
+                "strategy=jdbc jdbc.table-name=${T} | snowflake.jdbc.table-name has an unresolved placeholder",
+                "public-id.keys=${NO_SUCH}         | snowflake.public-id.keys has an unresolved placeholder",
+                "counters.a.format=${NO}{number}   | snowflake.counters.a.format has an unresolved placeholder",
                 "strategy=etcd etcd.prefix=/${NO}  | unresolved placeholder",
                 "hostname=x.snowflakecomputing.com | snowflake.hostname"
             })

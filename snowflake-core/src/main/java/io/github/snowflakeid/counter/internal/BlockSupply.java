@@ -1,175 +1,242 @@
 package io.github.snowflakeid.counter.internal;
 
-import io.github.snowflakeid.IdGenerationException;
-import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.counter.IdCounters.Reset;
 import io.github.snowflakeid.internal.Entries;
 import io.github.snowflakeid.internal.Formats;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
-import io.github.snowflakeid.internal.run.Platform;
-import java.time.LocalDate;
+import io.github.snowflakeid.internal.run.Platform.Job;
+import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one counter's periods stocked. Only the background thread changes it, and no step sleeps. */
+/**
+ * Keeps one counter's periods stocked. Its queue's thread takes the steps, and no step sleeps. Stopping is final: a counter
+ * that goes on, as after a checkpoint, gets a new supply.
+ */
 final class BlockSupply {
 
     private static final String RULE_KEY = "rule";
     private static final String RULE = "snowflake-counter-rule/";
-    private static final long RETRY_MILLIS = 500;
 
     /** A counter in use stocks the next period this early, so that an outage at midnight goes unnoticed too. */
     private static final long LOOK_AHEAD_MILLIS = 180_000;
 
-    private final CounterSettings settings;
-    private final MarkStore store;
-    private final String storeName;
-    private final Platform platform;
-    private final Runnable wake;
-    private final Demand demand;
-    private final Map<String, Reserver> periods = new ConcurrentHashMap<>();
+    /** A counter in use looks at its demand this often, which costs no call to the store. */
+    private static final long ACTIVE_MILLIS = 10_000;
 
+    final CounterSettings settings;
+    final TextFormat format;
+    final StoreQueue queue;
     final AtomicLong failures = new AtomicLong();
-    final AtomicLong losses = new AtomicLong();
-    private final AtomicLong issuedInPastPeriods = new AtomicLong();
     volatile @Nullable RuntimeException failure;
     volatile boolean started;
+    volatile long retryAt = Long.MIN_VALUE;
 
+    /** The queue's lock guards it. */
+    StoreQueue.@Nullable Due due;
+
+    private final Consumer<CounterSettings> onFirstStart;
+    private final Demand demand;
+    private volatile List<Reserver> reservers = List.of();
+    private volatile long issuedInPastPeriods;
+    private volatile boolean stopped;
     private boolean ruleChecked;
-    private long retryAt = Long.MIN_VALUE;
-    private long checkedAt;
+    private boolean suspect;
+    private boolean won;
     private int lostRaces;
 
-    BlockSupply(CounterSettings settings, MarkStore store, Platform platform, Runnable wake) {
+    BlockSupply(CounterSettings settings, TextFormat format, StoreQueue queue, Consumer<CounterSettings> onFirstStart) {
         this.settings = settings;
-        this.store = store;
-        storeName = store.description();
-        this.platform = platform;
-        this.wake = wake;
-        checkedAt = platform.uptimeMillis();
-        demand = new Demand(settings, checkedAt);
+        this.format = format;
+        this.queue = queue;
+        this.onFirstStart = onFirstStart;
+        demand = new Demand(settings, queue.platform.uptimeMillis());
     }
 
     @Nullable
     Blocks blocksOf(String period) {
-        Reserver reserver = periods.get(period);
+        Reserver reserver = find(period);
         return reserver == null ? null : reserver.blocks;
     }
 
-    long issued() {
-        long issued = issuedInPastPeriods.get();
-        for (Reserver reserver : periods.values()) {
-            issued += reserver.blocks.issued();
+    private @Nullable Reserver find(String period) {
+        for (Reserver reserver : reservers) {
+            if (reserver.period.equals(period)) {
+                return reserver;
+            }
         }
-        return issued;
+        return null;
     }
 
-    /** Does what is due, and returns the milliseconds until it must be called again at the latest. */
-    long step(long checkInterval) {
-        long uptime = platform.uptimeMillis();
-        if (uptime < retryAt) {
-            return retryAt - uptime;
-        }
+    synchronized long issued() {
+        return issuedInPastPeriods
+                + reservers.stream()
+                        .mapToLong(reserver -> reserver.blocks.issued())
+                        .sum();
+    }
+
+    /** Why no block would come now, or null. */
+    @Nullable
+    RuntimeException obstacle() {
+        RuntimeException ofStore = queue.failure;
+        return ofStore != null ? ofStore : queue.watch.isPaused() ? queue.watch.pauseRefusal() : failure;
+    }
+
+    /** Makes the next step check every entry. False if there is none to check. */
+    boolean suspect() {
+        suspect = !reservers.isEmpty();
+        return suspect;
+    }
+
+    /** Reserves what is wanted. {@link #settle} must follow. False if the store as a whole may be failing. */
+    boolean step() {
+        won = false;
         try {
-            boolean checks = failure != null || uptime - checkedAt >= checkInterval;
-            boolean won = stock(checks, uptime);
+            won = stopped || stock();
             lostRaces = won ? 0 : Math.min(lostRaces + 1, 20);
-            checkedAt = won && checks ? uptime : checkedAt;
-            if (won && failure != null && started) {
+            retryAt = queue.platform.uptimeMillis() + queue.platform.random(1 + lostRaces * 5);
+            return true;
+        } catch (Throwable e) {
+            boolean first = failure == null;
+            RuntimeException described = queue.describe(e);
+            failure = described;
+            failures.incrementAndGet();
+            retryAt = queue.platform.uptimeMillis() + StoreQueue.RETRY_MILLIS;
+            if (first && started && !stopped) {
+                settings.log()
+                        .warn(settings.title() + " serves from what it holds, and is retrying. "
+                                + described.getMessage());
+            }
+            return e instanceof IllegalArgumentException;
+        }
+    }
+
+    /** Hands out what the step reserved if the store has kept it, and returns the uptime of the next step. */
+    long settle(boolean kept) {
+        long now = queue.platform.uptimeMillis();
+        reservers.forEach(reserver -> reserver.settle(kept));
+        if (!kept) {
+            retryAt = now + StoreQueue.RETRY_MILLIS;
+        } else if (won) {
+            if (failure != null && started) {
                 settings.log().info(settings.title() + " has recovered.");
             }
-            failure = won ? null : failure;
-            started |= won;
-            retryAt = platform.uptimeMillis() + platform.random(1 + lostRaces * 5);
-            return won ? Long.MAX_VALUE : retryAt - platform.uptimeMillis();
-        } catch (Throwable e) {
-            // An error is reported too, so that callers learn why they are refused, and other counters get their turn.
-            report(e);
-            retryAt = platform.uptimeMillis() + RETRY_MILLIS;
-            return RETRY_MILLIS;
+            failure = null;
+            started = true;
+            queue.progress.incrementAndGet();
         }
+        if (won && started && failure == null && isIdle()) {
+            reservers.forEach(reserver -> reserver.blocks.rest());
+            return Job.IDLE;
+        }
+        // Whole seconds let many counters share a turn.
+        return won && kept ? (now + ACTIVE_MILLIS) / 1_000 * 1_000 : retryAt;
     }
 
-    private boolean stock(boolean checks, long uptime) {
-        if (!ruleChecked) {
+    private boolean isIdle() {
+        return demand.isIdle(queue.platform.uptimeMillis());
+    }
+
+    private boolean stock() {
+        if (!ruleChecked || suspect) {
             checkRule();
         }
-        demand.observe(issued(), uptime);
-        long now = settings.clock().millis();
-        String present = periodAt(now);
-        String coming = periodAt(now + LOOK_AHEAD_MILLIS);
-        for (String period : periods.keySet()) {
-            if (!period.equals(present) && !period.equals(coming)) {
-                retire(period);
+        demand.observe(issued(), queue.platform.uptimeMillis());
+        for (Reserver reserver : reservers) {
+            if (suspect && !reserver.reserve(0, queue.watch)) {
+                return false;
             }
         }
-        return stock(present, checks) && (coming.equals(present) || demand.isIdle() || stock(coming, checks));
+        boolean onlyReviews = suspect && started && isIdle();
+        suspect = false;
+        if (onlyReviews || queue.watch.isPaused()) {
+            return true;
+        }
+        long now = settings.clock().millis();
+        String present = settings.periods().at(now);
+        String coming = settings.periods().at(now + LOOK_AHEAD_MILLIS);
+        for (Reserver reserver : reservers) {
+            if (!reserver.period.equals(present) && !reserver.period.equals(coming)) {
+                drop(reserver);
+            }
+        }
+        return stock(present) && (coming.equals(present) || isIdle() || stock(coming));
     }
 
-    private boolean stock(String period, boolean checks) {
-        Reserver reserver = periods.computeIfAbsent(
-                period, key -> new Reserver(settings, store, platform, key, wake, losses::incrementAndGet));
+    private boolean stock(String period) {
+        Reserver reserver = reserverOf(period);
         long wanted = demand.wanted(reserver.blocks.inHand());
-        return (wanted == 0 && !checks) || reserver.reserve(wanted);
+        return wanted == 0 || stopped || reserver.reserve(wanted, queue.watch);
+    }
+
+    private synchronized Reserver reserverOf(String period) {
+        Reserver reserver = find(period);
+        if (reserver == null) {
+            reserver = new Reserver(
+                    settings, queue.store, period, () -> queue.schedule(this, queue.platform.uptimeMillis()));
+            reservers = Stream.concat(reservers.stream(), Stream.of(reserver)).toList();
+            if (stopped) {
+                reserver.blocks.stop();
+            }
+        }
+        return reserver;
+    }
+
+    /** A clock that steps back into a dropped period finds its entry, and goes on above what was issued. */
+    private void drop(Reserver past) {
+        synchronized (this) {
+            issuedInPastPeriods += past.blocks.stop().issued();
+            reservers = reservers.stream().filter(reserver -> reserver != past).toList();
+        }
+        past.giveBack();
     }
 
     /** Another reset would take the same dates' numbers from other entries. Stored format: the name and the reset. */
     private void checkRule() {
-        String ours = RULE + "1 reset=" + settings.reset().name().toLowerCase(Locale.ROOT);
+        String reset = settings.reset().name().toLowerCase(Locale.ROOT);
+        String ours = RULE + "1 reset=" + reset;
         String namespace = settings.storeNamespace();
-        String stored = Entries.writeOnce(store, namespace, RULE_KEY, store.read(namespace, RULE_KEY), ours);
+        String found = queue.store.read(namespace, RULE_KEY);
+        if (found == null && !ruleChecked && settings.mustExist()) {
+            throw new SettingException(
+                    settings.key("must-exist"),
+                    true,
+                    queue.storeName + " has never seen this counter in the namespace "
+                            + Messages.quote(settings.namespace()) + ", so it would begin again.",
+                    "Set the strategy, prefix and namespace back. For a new store, raise snowflake."
+                            + settings.key("start") + " above every number in use, and start once without must-exist.");
+        }
+        String stored = Entries.writeOnce(queue.store, namespace, RULE_KEY, found, ours);
         if (!stored.equals(ours)) {
             throw Formats.isNewer(stored, RULE)
-                    ? Formats.newer(settings.storeNamespace(), stored)
+                    ? Formats.newer(namespace, stored)
                     : new SettingException(
                             settings.key("reset"),
-                            settings.reset().name().toLowerCase(Locale.ROOT),
+                            reset,
                             "the counter is in use with " + Messages.quote(stored)
                                     + ", and a change could repeat texts.",
                             "Set it back, or use a counter with another name and a format that differs.");
         }
+        if (found == null && !ruleChecked) {
+            onFirstStart.accept(settings);
+        }
         ruleChecked = true;
     }
 
-    /** A clock that steps back into a retired period finds its entry, and goes on above what was issued. */
-    private void retire(String period) {
-        Reserver reserver = Objects.requireNonNull(periods.remove(period));
-        Blocks.Unused unused = reserver.blocks.stop();
-        issuedInPastPeriods.addAndGet(reserver.blocks.reserved() - unused.count());
-        try {
-            reserver.giveBack(unused);
-        } catch (RuntimeException e) {
-            settings.log()
-                    .debug(settings.title() + " skips the numbers that it could not give back: " + Messages.causes(e));
-        }
+    /** After this, no number is issued. Any thread may call it. */
+    synchronized void stop() {
+        stopped = true;
+        reservers.forEach(reserver -> reserver.blocks.stop());
     }
 
-    void retireAll() {
-        periods.keySet().forEach(this::retire);
+    boolean isStopped() {
+        return stopped;
     }
 
-    String periodAt(long millis) {
-        return settings.periodOf(settings.reset() == Reset.NEVER ? LocalDate.EPOCH : settings.dateAt(millis));
-    }
-
-    private void report(Throwable e) {
-        boolean first = failure == null;
-        failures.incrementAndGet();
-        RuntimeException described = e instanceof IllegalArgumentException || e instanceof IdGenerationException
-                ? (RuntimeException) e
-                : new IdGenerationException(
-                        "Cannot use " + storeName + ": " + Messages.causes(e) + ".",
-                        "Check that it is running and within reach.",
-                        e);
-        failure = described;
-        if (first && started) {
-            settings.log()
-                    .warn(settings.title() + " serves from what it holds, and is retrying. " + described.getMessage());
-        }
+    void giveBack() {
+        reservers.forEach(Reserver::giveBack);
     }
 }

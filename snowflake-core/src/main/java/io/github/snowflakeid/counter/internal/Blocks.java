@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The blocks that one instance holds for one period, as a chain in rising order. Any thread takes numbers, and only the
- * background thread adds blocks and stops them. Callers leave a block only once it is used up, so numbers rise.
+ * background thread adds blocks. Callers leave a block only once it is used up, so numbers rise.
  */
 final class Blocks {
 
@@ -16,7 +16,9 @@ final class Blocks {
     private final Runnable wake;
     private final AtomicReference<Block> head = new AtomicReference<>(new Block(0, 0, 0));
     private volatile Block tail = Objects.requireNonNull(head.get());
-    private volatile boolean stopped;
+
+    /** Null until the blocks are stopped. */
+    private volatile @Nullable Unused unused;
 
     Blocks(Runnable wake) {
         this.wake = wake;
@@ -28,8 +30,9 @@ final class Blocks {
         while (true) {
             long offset = block.taken.getAndIncrement();
             if (offset < block.size) {
-                // At a high rate, the background thread's own schedule would come too late.
-                if (offset == block.size / 2) {
+                // The background thread hears of the first use after a rest, and of the middle of each block.
+                if (offset >= block.wakeAt) {
+                    block.wakeAt = offset < block.size / 2 ? block.size / 2 : Long.MAX_VALUE;
                     wake.run();
                 }
                 return block.first + offset;
@@ -43,39 +46,45 @@ final class Blocks {
         }
     }
 
-    /** Only for numbers whose reservation the store has acknowledged. */
-    void add(long first, long size) {
+    /** Only for numbers whose reservation the store has acknowledged. After a stop, they are merely given back too. */
+    synchronized void add(long first, long size) {
+        Unused found = unused;
+        if (found != null) {
+            unused = new Unused(found.issued(), first == found.end() ? found.from() : first, first + size);
+            return;
+        }
         Block last = tail;
         Block added = new Block(first, size, last.earlier + last.size);
         tail = added;
         last.next = added;
     }
 
-    long reserved() {
-        Block last = tail;
-        return last.earlier + last.size;
+    /** Has the next use wake the background thread. */
+    void rest() {
+        Objects.requireNonNull(head.get()).wakeAt = 0;
     }
 
     long issued() {
+        Unused found = unused;
         Block block = Objects.requireNonNull(head.get());
-        return block.earlier + Math.min(block.size, block.taken.get());
+        return found != null ? found.issued() : block.earlier + Math.min(block.size, block.taken.get());
     }
 
     long inHand() {
         long issued = issued();
-        return reserved() - issued;
+        Block last = tail;
+        return unused != null ? 0 : last.earlier + last.size - issued;
     }
 
-    boolean isStopped() {
-        return stopped;
-    }
+    /** What stopping found: how many numbers were issued, and the unbroken run at the top of those that were not. */
+    record Unused(long issued, long from, long end) {}
 
-    /** What stopping found: how many numbers were never issued, and where the unbroken run of them at the top begins. */
-    record Unused(long count, long from) {}
-
-    /** After this, no number is issued. */
-    Unused stop() {
-        stopped = true;
+    /** After this, no number is issued. It may be called again, from any thread. */
+    synchronized Unused stop() {
+        Unused found = unused;
+        if (found != null) {
+            return found;
+        }
         long count = 0;
         long from = 0;
         long end = NONE;
@@ -88,7 +97,9 @@ final class Blocks {
             }
             end = block.first + block.size;
         }
-        return new Unused(count, from);
+        found = new Unused(tail.earlier + tail.size - count, from, end);
+        unused = found;
+        return found;
     }
 
     private static final class Block {
@@ -99,6 +110,7 @@ final class Blocks {
         final long earlier;
 
         final AtomicLong taken = new AtomicLong();
+        volatile long wakeAt;
         volatile @Nullable Block next;
 
         Block(long first, long size, long earlier) {

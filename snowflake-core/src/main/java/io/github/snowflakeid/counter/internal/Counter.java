@@ -1,152 +1,218 @@
 package io.github.snowflakeid.counter.internal;
 
 import io.github.snowflakeid.IdGenerationException;
-import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.counter.CounterStatus;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters.Reset;
 import io.github.snowflakeid.counter.internal.TextFormat.Day;
 import io.github.snowflakeid.internal.run.Platform;
+import java.lang.ref.Reference;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The callers' side of a counter. A call takes its number and its date from one view, so the two always belong together. */
-public final class Counter implements IdCounter {
+public final class Counter {
 
-    /** How long a call waits while the store is failing, while no block arrives, and in all. */
+    /** How long a call waits while the store is failing, while it gives no block to anyone, and in all. */
     private static final long FAILING_MILLIS = 1_000;
 
     private static final long SILENT_MILLIS = 5_000;
     private static final long STARVATION_MILLIS = 30_000;
 
-    private record View(Day day, @Nullable Blocks blocks) {}
+    /** Set while a counter that the library did not make is asked for a key. It holds the refusal. */
+    private static final ThreadLocal<Supplier<RuntimeException>> ASKED_FOR_KEY = new ThreadLocal<>();
 
-    final CounterSettings settings;
-    final BlockSupply supply;
-    final TextFormat format;
+    /** What the application holds. Once it lets go of that, the registry may forget the counter. */
+    record Handle(Counter counter) implements IdCounter {
 
-    /** How many builds have asked for it and not given up. The job's lock guards it. */
-    int builders;
+        @Override
+        public long next() {
+            return counter.next();
+        }
 
+        @Override
+        public String nextText() {
+            return counter.nextText();
+        }
+    }
+
+    private record View(TextFormat format, Day day, Blocks blocks) {}
+
+    final long acquireMillis;
+    volatile BlockSupply supply;
     volatile boolean built;
 
-    private final Platform platform;
-    private final Runnable wake;
+    /** How many builds are waiting for it. The registry's lock guards this and the handle. */
+    int builders;
+
+    @Nullable
+    Reference<Handle> handle;
+
+    private final CounterRegistry registry;
+    private final InstantSource clock;
     private final boolean resets;
     private final boolean dated;
     private final AtomicLong refusals = new AtomicLong();
-    private volatile View view;
-    private volatile boolean closed;
+    private volatile @Nullable View view;
 
-    Counter(CounterSettings settings, MarkStore store, Platform platform, Runnable wake) {
-        this.settings = settings;
-        this.platform = platform;
-        this.wake = wake;
-        format = new TextFormat(settings);
-        supply = new BlockSupply(settings, store, platform, wake);
-        resets = settings.reset() != Reset.NEVER;
-        dated = format.hasDate();
-        view = new View(format.dayAt(settings.clock().millis()), null);
+    // What earlier supplies counted, less what the present one's queue had counted before it came.
+    private long issuedBefore;
+    private long failuresBefore;
+    private long lossesBefore;
+
+    Counter(CounterRegistry registry, BlockSupply supply, long acquireMillis) {
+        this.registry = registry;
+        this.supply = supply;
+        this.acquireMillis = acquireMillis;
+        clock = supply.settings.clock();
+        resets = supply.settings.reset() != Reset.NEVER;
+        dated = supply.format.hasDate();
+        failuresBefore = -supply.queue.failures.get();
+        lossesBefore = -supply.queue.watch.losses.get();
     }
 
-    public boolean resets() {
-        return resets;
+    /** Whether this is one of the library's counters, and begins again in each period. */
+    public static boolean resets(@Nullable Object counter) {
+        return counter instanceof Handle ours && ours.counter.resets;
     }
 
-    @Override
-    public long next() {
-        long number = take(view(resets));
-        return number != Blocks.NONE ? number : await((day, late) -> late);
-    }
-
-    @Override
-    public String nextText() {
-        View present = view(dated);
-        long number = take(present);
-        return number != Blocks.NONE ? format.text(present.day(), number) : await(format::text);
-    }
-
-    private static long take(View view) {
-        Blocks blocks = view.blocks();
-        return blocks == null ? Blocks.NONE : blocks.take();
-    }
-
-    private View view(boolean readsClock) {
-        View known = view;
-        Day day = known.day();
-        if (readsClock) {
-            long now = settings.clock().millis();
-            day = now >= day.from() && now < day.until() ? day : format.dayAt(now);
+    /** Takes a number from any counter, and throws the refusal if that takes it from one that resets. */
+    public static long nextKey(IdCounter counter, Supplier<RuntimeException> refusal) {
+        ASKED_FOR_KEY.set(refusal);
+        try {
+            return counter.next();
+        } finally {
+            ASKED_FOR_KEY.remove();
         }
-        Blocks blocks = known.blocks();
-        if (blocks != null && !blocks.isStopped() && day.from() == known.day().from()) {
+    }
+
+    long next() {
+        Supplier<RuntimeException> refusal = resets ? ASKED_FOR_KEY.get() : null;
+        if (refusal != null) {
+            throw refusal.get();
+        }
+        View known = view(resets);
+        long number = known == null ? Blocks.NONE : known.blocks().take();
+        return number != Blocks.NONE ? number : await((fresh, late) -> late);
+    }
+
+    String nextText() {
+        View known = view(dated);
+        long number = known == null ? Blocks.NONE : known.blocks().take();
+        return known != null && number != Blocks.NONE ? text(known, number) : await(Counter::text);
+    }
+
+    private static String text(View view, long number) {
+        return view.format().text(view.day(), number);
+    }
+
+    /** Null if the last view's day is over. */
+    private @Nullable View view(boolean readsClock) {
+        View known = view;
+        if (known == null || !readsClock) {
             return known;
         }
-        View fresh = new View(day, supply.blocksOf(day.period()));
-        view = fresh;
-        return fresh;
+        long now = clock.millis();
+        return now >= known.day().from() && now < known.day().until() ? known : null;
     }
 
-    private <T> T await(BiFunction<Day, Long, T> result) {
+    private <T> T await(BiFunction<View, Long, T> result) {
+        Platform platform = supply.queue.platform;
         long start = platform.uptimeMillis();
-        long lastBlockAt = start;
-        long reserved = 0;
+        long progressAt = start;
+        long progress = 0;
         while (true) {
-            View present = view(dated);
-            long number = take(present);
-            if (number != Blocks.NONE) {
-                return result.apply(present.day(), number);
+            BlockSupply present = supply.isStopped() ? registry.renew(this) : supply;
+            Periods periods = present.settings.periods();
+            LocalDate date = periods.dateAt(clock.millis());
+            Blocks blocks = present.blocksOf(periods.of(date));
+            long number = blocks == null ? Blocks.NONE : blocks.take();
+            if (blocks != null && number != Blocks.NONE) {
+                View fresh = new View(present.format, present.format.on(date), blocks);
+                view = fresh;
+                return result.apply(fresh, number);
             }
             long uptime = platform.uptimeMillis();
-            Blocks blocks = present.blocks();
-            if (blocks != null && blocks.reserved() != reserved) {
-                reserved = blocks.reserved();
-                lastBlockAt = uptime;
+            if (present.queue.progress.get() != progress) {
+                progress = present.queue.progress.get();
+                progressAt = uptime;
             }
-            long limit = supply.failure != null ? FAILING_MILLIS : SILENT_MILLIS;
-            if (closed || uptime - lastBlockAt >= limit || uptime - start >= STARVATION_MILLIS) {
-                refusals.incrementAndGet();
-                throw refusal();
+            // The first callers after a restore wait as long as a build does.
+            RuntimeException obstacle = present.obstacle();
+            boolean starting =
+                    (!present.started || present.isStopped()) && !(obstacle instanceof IllegalArgumentException);
+            long limit = starting ? acquireMillis : obstacle != null ? FAILING_MILLIS : STARVATION_MILLIS;
+            boolean tooLong = uptime - start >= limit || (!starting && uptime - progressAt >= SILENT_MILLIS);
+            if (registry.isClosed() || tooLong) {
+                throw refuse(present);
             }
-            wake.run();
-            platform.park(Math.min(20_000_000, 200_000 + (uptime - lastBlockAt) * 250_000));
+            present.queue.hurry(present);
+            platform.park(Math.min(20_000_000, 200_000 + (uptime - start) * 250_000));
         }
+    }
+
+    /** A store that hangs reports no failure, so the caller records one, which the next good step clears. */
+    private IdGenerationException refuse(BlockSupply present) {
+        refusals.incrementAndGet();
+        if (present.obstacle() == null) {
+            present.failure = silence();
+            present.queue.hurry(present);
+        }
+        return refusal();
+    }
+
+    private IdGenerationException silence() {
+        return new IdGenerationException(
+                "None came in time from " + supply.queue.storeName + ".", "Check the store.", null);
     }
 
     IdGenerationException refusal() {
-        RuntimeException failure = supply.failure;
-        if (closed) {
-            return new IdGenerationException(
-                    settings.title() + " is closed.", "Use it only before its IdCounters closes.", null);
+        String title = supply.settings.title();
+        if (registry.isClosed()) {
+            return new IdGenerationException(title + " is closed.", "Use it only before its IdCounters closes.", null);
         }
-        String problem = settings.title() + " has no number in hand. ";
-        if (failure instanceof IdGenerationException known && known.fix().isPresent()) {
+        if (supply.isStopped()) {
             return new IdGenerationException(
-                    problem + known.problem(), known.fix().get(), failure);
+                    title + " gave up its numbers for a checkpoint of this JVM.",
+                    "Take no number while a checkpoint is made.",
+                    null);
         }
-        return failure != null
-                ? new IdGenerationException(problem + failure.getMessage(), failure)
-                : new IdGenerationException(problem + "Its store gave none in time.", "Check the store.", null);
+        RuntimeException failure = Objects.requireNonNullElseGet(supply.obstacle(), this::silence);
+        String problem = title + " has no number in hand. ";
+        return failure instanceof IdGenerationException known && known.fix().isPresent()
+                ? new IdGenerationException(
+                        problem + known.problem(), known.fix().get(), failure)
+                : new IdGenerationException(problem + failure.getMessage(), failure);
     }
 
-    void close() {
-        closed = true;
-        supply.retireAll();
+    /** The present supply must have stopped. */
+    synchronized void goOnWith(BlockSupply next) {
+        BlockSupply last = supply;
+        issuedBefore += last.issued();
+        failuresBefore += last.failures.get() + last.queue.failures.get() - next.queue.failures.get();
+        lossesBefore += last.queue.watch.losses.get() - next.queue.watch.losses.get();
+        supply = next;
     }
 
-    CounterStatus status() {
-        Blocks blocks = supply.blocksOf(supply.periodAt(settings.clock().millis()));
+    synchronized CounterStatus status() {
+        BlockSupply present = supply;
+        Blocks blocks = present.blocksOf(present.settings.periods().at(clock.millis()));
         long inHand = blocks == null ? 0 : blocks.inHand();
-        Optional<String> failure = Optional.ofNullable(supply.failure).map(Throwable::getMessage);
-        boolean refuses = closed || (inHand == 0 && failure.isPresent());
+        Optional<String> failure = Optional.ofNullable(present.isStopped() ? null : present.obstacle())
+                .map(Throwable::getMessage);
+        boolean refuses = registry.isClosed() || (inHand == 0 && failure.isPresent());
         return new CounterReading(
-                supply.issued(),
+                issuedBefore + present.issued(),
                 inHand,
                 refusals.get(),
-                supply.failures.get(),
-                supply.losses.get(),
+                failuresBefore + present.failures.get() + present.queue.failures.get(),
+                lossesBefore + present.queue.watch.losses.get(),
                 failure,
                 Optional.ofNullable(refuses ? refusal().getMessage() : null));
     }

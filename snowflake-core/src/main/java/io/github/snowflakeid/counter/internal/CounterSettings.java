@@ -5,10 +5,7 @@ import io.github.snowflakeid.internal.Hashes;
 import io.github.snowflakeid.internal.Log;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
-import java.time.Instant;
 import java.time.InstantSource;
-import java.time.LocalDate;
-import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.HexFormat;
 
@@ -22,6 +19,7 @@ public record CounterSettings(
         String format,
         long minBlock,
         long maxBlock,
+        boolean mustExist,
         InstantSource clock,
         Log log) {
 
@@ -47,18 +45,24 @@ public record CounterSettings(
                 + HexFormat.of().toHexDigits(Hashes.of(namespace.length() + ":" + namespace + name));
     }
 
-    /** Stored format: the key of the entry that numbers of this date come from. */
-    String periodOf(LocalDate date) {
-        return switch (reset) {
-            case NEVER -> "all";
-            case DAILY -> date.toString();
-            case MONTHLY -> YearMonth.from(date).toString();
-            case YEARLY -> Integer.toString(date.getYear());
-        };
+    Periods periods() {
+        return new Periods(reset, zone, Periods.NEW_YEAR);
     }
 
-    LocalDate dateAt(long millis) {
-        return LocalDate.ofInstant(Instant.ofEpochMilli(millis), zone);
+    /** Whether a running counter can go on under the other settings. No zone can make a text repeat. */
+    boolean admits(CounterSettings other) {
+        return equals(new CounterSettings(
+                other.namespace,
+                other.name,
+                other.start,
+                other.reset,
+                zone,
+                other.format,
+                other.minBlock,
+                other.maxBlock,
+                mustExist,
+                other.clock,
+                other.log));
     }
 
     /** How messages name the counter. */

@@ -1,16 +1,16 @@
 package io.github.snowflakeid.internal.host;
 
+import io.github.snowflakeid.internal.Chance;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.HexFormat;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An empty file that is locked while a generator uses a node. Stored format: the name is a prefix and then
- * {@code <node>_<marks>_<reach>_<JVM>_<random>}.
+ * A file that is locked while a generator uses a node. Stored format: the name is a prefix and then
+ * {@code <node>_<marks>_<reach>_<JVM>_<random>}. It is empty, or holds 19 digits: the Unix time in milliseconds that
+ * the generator's IDs may reach.
  *
  * @param marks equal for generators that share a state directory and a hash
  * @param reach how many milliseconds the generator's IDs may be ahead of the clock
@@ -29,7 +29,7 @@ record Announcement(Path path, int node, String marks, long reach, String jvm) {
             Pattern.compile("([0-9]{1,9})_([0-9a-f]{16})_([0-9]{1,9})_([0-9-]+)_[0-9a-f]{16}");
 
     static Path freshPath(Path folder, String prefix, int node, String marks, long reach) {
-        String random = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+        String random = Chance.token().substring(16);
         return folder.resolve(prefix + node + "_" + marks + "_" + reach + "_" + THIS_JVM + "_" + random);
     }
 
@@ -48,6 +48,10 @@ record Announcement(Path path, int node, String marks, long reach, String jvm) {
                         Long.parseLong(parts.group(3)),
                         parts.group(4))
                 : null;
+    }
+
+    static Path ofNoJvm(Path ours) {
+        return ours.resolveSibling(ours.getFileName().toString().replace("_" + THIS_JVM + "_", "_0-0_"));
     }
 
     boolean isOfThisJvm() {

@@ -2,7 +2,9 @@ package io.github.snowflakeid.internal.host;
 
 import io.github.snowflakeid.internal.run.Platform;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -11,7 +13,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 
@@ -24,8 +28,11 @@ record Announcements(Path folder, String prefix, Platform platform) {
     /** Two threads of one JVM cannot lock a file at once. Copies of this class share only a string constant. */
     private static final Object EVERY_CLASS_LOADER = "io.github.snowflakeid.Board";
 
-    /** The announcements of running generators, and those that crashed ones left. */
-    record View(List<Announcement> live, List<Announcement> stale) {}
+    /** The time of an announcement that holds none. */
+    static final long UNKNOWN = -1;
+
+    /** The announcements of running generators, and those that ended ones left, each with the time that it holds. */
+    record View(List<Announcement> live, Map<Announcement, Long> stale) {}
 
     /** Uses a thread of its own, since a file's owner can swap it for one that blocks whoever opens it. */
     View look() throws IOException {
@@ -42,7 +49,7 @@ record Announcements(Path folder, String prefix, Platform platform) {
     }
 
     private View list() throws IOException {
-        View view = new View(new ArrayList<>(), new ArrayList<>());
+        View view = new View(new ArrayList<>(), new HashMap<>());
         int count = 0;
         try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
             for (Path file : files) {
@@ -55,13 +62,24 @@ record Announcements(Path folder, String prefix, Platform platform) {
                 }
                 try {
                     // Closing any descriptor of a file drops this process's lock on it, so ours are never opened.
-                    (found.isOfThisJvm() || isLocked(file, false) ? view.live() : view.stale()).add(found);
+                    if (found.isOfThisJvm() || isLocked(file, false)) {
+                        view.live().add(found);
+                    } else {
+                        view.stale().put(found, timeIn(file));
+                    }
                 } catch (NoSuchFileException | AccessDeniedException e) {
                     // A file that is gone, or is not yet readable, announces nothing.
                 }
             }
         }
         return view;
+    }
+
+    private static long timeIn(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
+            String text = new String(in.readNBytes(HeldAnnouncement.DIGITS), StandardCharsets.US_ASCII);
+            return text.matches("[0-8][0-9]{18}") ? Long.parseLong(text) : UNKNOWN;
+        }
     }
 
     /** Removes a stale announcement, unless it has been locked since. */

@@ -3,19 +3,19 @@ package io.github.snowflakeid.internal.host;
 import io.github.snowflakeid.internal.Hashes;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.issue.Settings;
+import io.github.snowflakeid.internal.issue.WindowSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A worker ID that no process on this host uses with other marks, as far as their announcements tell. */
-public final class HostClaim {
+public final class HostClaim implements WindowSource.Watcher {
 
     /** Every user can write here, and systemd's {@code PrivateTmp} does not hide it. */
     public static final Path FOLDER = Path.of("/dev/shm");
@@ -61,13 +61,31 @@ public final class HostClaim {
         return workerId;
     }
 
-    /** Waits out what was borrowed first, since a successor with other marks cannot know of it. */
-    public void release(long lastTick) {
+    @Override
+    public synchronized void reaching(long lastTick) {
         if (posted != null) {
-            long lead = settings.bits().startOf(lastTick + 1) - settings.clock().millis();
-            settings.platform().sleep(lastTick < 0 ? 0 : Math.min(lead, LONGEST_WAIT_MILLIS));
+            posted.record(settings.bits().endOf(lastTick));
         }
-        withdraw();
+    }
+
+    /**
+     * Waits out what was borrowed, so that a successor with other marks can have the same worker ID. If that takes too
+     * long, the announcement stays behind to tell it how far the IDs went.
+     */
+    @Override
+    public void ended(long lastTick) {
+        long until = settings.bits().endOf(lastTick);
+        if (posted != null && lastTick >= 0) {
+            settings.platform().sleep(Math.min(until + 1 - settings.clock().millis(), LONGEST_WAIT_MILLIS));
+        }
+        synchronized (this) {
+            if (posted != null && lastTick >= 0 && until >= settings.clock().millis()) {
+                posted.record(until);
+                posted.leave();
+                posted = null;
+            }
+            withdraw();
+        }
     }
 
     private void search() throws IOException {
@@ -78,7 +96,7 @@ public final class HostClaim {
             if (own != null) {
                 Announcements.View view = announcements.look();
                 if (!taken(view).contains(settings.node(workerId))) {
-                    outwaitCrashed(view.stale(), own.path());
+                    outwaitEnded(view.stale(), own.path());
                     logMove();
                     return;
                 }
@@ -122,6 +140,12 @@ public final class HostClaim {
                 nodes.add(other.node());
             }
         }
+        long tooLate = settings.clock().millis() + LONGEST_WAIT_MILLIS;
+        view.stale().forEach((ended, until) -> {
+            if (until > tooLate && !ended.marks().equals(marks)) {
+                nodes.add(ended.node());
+            }
+        });
         return nodes;
     }
 
@@ -133,21 +157,25 @@ public final class HostClaim {
         return posted;
     }
 
-    /** A stale file is the only sign of what a crashed process borrowed, so it is removed only after that time. */
-    private void outwaitCrashed(List<Announcement> stale, Path own) {
-        List<Announcement> removable = new ArrayList<>();
+    /** A stale file is the only sign of how far an ended process's IDs went, so it is removed only after that time. */
+    private void outwaitEnded(Map<Announcement, Long> stale, Path own) {
+        long now = settings.clock().millis();
         long wait = 0;
-        for (Announcement crashed : stale) {
-            boolean ours = haveOneOwner(crashed.path(), own);
-            if (ours) {
-                removable.add(crashed);
-            }
-            if (ours || crashed.node() == settings.node(workerId)) {
-                wait = Math.max(wait, crashed.reach());
+        for (Map.Entry<Announcement, Long> entry : stale.entrySet()) {
+            Announcement ended = entry.getKey();
+            boolean sameNode = ended.node() == settings.node(workerId);
+            if (entry.getValue() == Announcements.UNKNOWN) {
+                wait = Math.max(wait, sameNode || haveOneOwner(ended.path(), own) ? ended.reach() : 0);
+            } else if (sameNode && !ended.marks().equals(marks)) {
+                wait = Math.max(wait, entry.getValue() + 1 - now);
             }
         }
         settings.platform().sleep(Math.min(wait, LONGEST_WAIT_MILLIS));
-        removable.forEach(Announcements::remove);
+        stale.forEach((ended, until) -> {
+            if (until < settings.clock().millis() && haveOneOwner(ended.path(), own)) {
+                Announcements.remove(ended);
+            }
+        });
     }
 
     private static boolean haveOneOwner(Path one, Path another) {

@@ -6,7 +6,6 @@ import io.github.snowflakeid.internal.issue.Line.Place;
 import io.github.snowflakeid.internal.run.Platform;
 import java.time.InstantSource;
 import java.util.Map;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /*
@@ -35,12 +34,15 @@ public final class Issuer {
     private final InstantSource clock;
     private final Platform platform;
     private final Cursor cursor;
-    private final WindowSource source;
+
     private final Lead lead;
     private final Rules rules;
     private final Tally tally;
     private final Waiter waiter;
     private final Line line;
+    /** It changes only around a checkpoint, under this object's lock. */
+    private volatile WindowSource source;
+
     private volatile boolean released;
 
     // These copies save nextId a load through the settings for each.
@@ -63,7 +65,7 @@ public final class Issuer {
         lead = new Lead(settings);
         rules = new Rules(settings, lead);
         tally = new Tally(bits, cursor);
-        waiter = new Waiter(settings, lead, cursor, source, rules, tally);
+        waiter = new Waiter(settings, lead, cursor, this::source, rules, tally);
         line = new Line(bits);
         timeShift = bits.timeShift();
         nodeShift = bits.nodeShift();
@@ -177,19 +179,58 @@ public final class Issuer {
                 : tally.leaveTick(last, end, count);
     }
 
-    /** The first call tells {@code afterwards} the last tick used, or -1. */
-    public void close(LongConsumer afterwards) {
+    public WindowSource source() {
+        return source;
+    }
+
+    /** Serves from the next source, unless the generator is closed or its source is no longer the expected one. */
+    synchronized boolean takeUp(WindowSource expected, WindowSource next) {
+        if (source != expected || isClosed()) {
+            return false;
+        }
+        next.countOnFrom(expected);
+        source = next;
+        return true;
+    }
+
+    /** Ends the present source, and keeps the last ID so that order holds. False if the generator is closed. */
+    boolean giveUp(WindowSource windowless) {
+        WindowSource present;
+        long last;
+        synchronized (this) {
+            present = source;
+            if (!takeUp(present, windowless)) {
+                return false;
+            }
+            // A call that still holds the old window read the cursor before it, so moving the cursor fails that call.
+            do {
+                last = cursor.get();
+            } while (!tally.leaveTick(
+                    last,
+                    bits.compose(Math.min(bits.tickOf(last) + 1, bits.lastTick()), 0, 0) | nodeMask | sequenceMask,
+                    0));
+        }
+        present.end(bits.tickOf(last));
+        return true;
+    }
+
+    boolean isClosed() {
+        return cursor.get() == Cursor.STOPPED;
+    }
+
+    public void close() {
         // Stop before release: the source gives back everything past the last tick used.
         long last;
-        do {
-            last = cursor.get();
-        } while (!tally.leaveTick(last, Cursor.STOPPED, 0));
+        synchronized (this) {
+            do {
+                last = cursor.get();
+            } while (!tally.leaveTick(last, Cursor.STOPPED, 0));
+        }
         if (last != Cursor.STOPPED) {
             try {
-                source.close(bits.tickOf(last));
+                source.end(bits.tickOf(last));
             } finally {
                 released = true;
-                afterwards.accept(bits.tickOf(last));
             }
         }
         // A second closer must not go on to close the store under the first.

@@ -4,6 +4,7 @@ import io.github.snowflakeid.ClockMovedBackwardsException;
 import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.internal.issue.Tally.Cause;
 import io.github.snowflakeid.internal.run.Platform;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a call that cannot be served yet, and refuses it once it has waited as long as its cause allows. */
@@ -19,15 +20,15 @@ final class Waiter {
     private final Platform platform;
     private final Lead lead;
     private final Cursor cursor;
-    private final WindowSource source;
+    private final Supplier<WindowSource> sources;
     private final Rules rules;
     private final Tally tally;
 
-    Waiter(Settings settings, Lead lead, Cursor cursor, WindowSource source, Rules rules, Tally tally) {
+    Waiter(Settings settings, Lead lead, Cursor cursor, Supplier<WindowSource> sources, Rules rules, Tally tally) {
         this.settings = settings;
         this.lead = lead;
         this.cursor = cursor;
-        this.source = source;
+        this.sources = sources;
         this.rules = rules;
         this.tally = tally;
         bits = settings.bits();
@@ -43,7 +44,7 @@ final class Waiter {
         while (true) {
             long leadState = lead.get();
             long last = cursor.get();
-            Window window = source.window();
+            Window window = sources.get().window();
             long now = settings.clock().millis();
             Verdict present = rules.observe(leadState, last, window, now);
             if (present == Verdict.READ_AGAIN) {
@@ -72,7 +73,7 @@ final class Waiter {
     IdGenerationException foresee() {
         long leadState = lead.get();
         long last = cursor.get();
-        Window window = source.window();
+        Window window = sources.get().window();
         long now = settings.clock().millis();
         long tick = rules.tick(last, window, now);
         long excused = rules.excused(leadState, last, window, now);
@@ -87,7 +88,7 @@ final class Waiter {
             return clockBehind(now, excused);
         }
         // A call that waits for the clock needs a window afterwards too.
-        return tick > window.lastTick() ? source.obstacle(tick) : null;
+        return tick > window.lastTick() ? sources.get().obstacle(tick) : null;
     }
 
     private void awaitTick(long now, long waitMillis, long waited) {
@@ -99,6 +100,7 @@ final class Waiter {
     }
 
     private void awaitWindow(long tick, int wanted, Window spent, long waited) {
+        WindowSource source = sources.get();
         long demandMillis = ((wanted >> bits.sequenceBits()) + 2) * bits.tickMillis();
         try {
             source.request(tick, Math.min(settings.maxBorrow(), demandMillis));
@@ -128,11 +130,11 @@ final class Waiter {
     }
 
     private long maxWaitForClock(long last, Window window) {
-        return window.firstTick() > bits.tickOf(last) ? source.aheadTimeoutMillis() : settings.maxWait();
+        return window.firstTick() > bits.tickOf(last) ? sources.get().aheadTimeoutMillis() : settings.maxWait();
     }
 
     private IdGenerationException clockBehind(long now, long excused) {
-        return Refusals.clockBehind(settings, now, excused, source.recovery());
+        return Refusals.clockBehind(settings, now, excused, sources.get().recovery());
     }
 
     /** Parks in short slices, so that a corrected clock or a close() is noticed. */

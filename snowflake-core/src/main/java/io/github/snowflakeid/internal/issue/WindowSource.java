@@ -21,6 +21,8 @@ public abstract class WindowSource {
     private final AtomicLong workerChanges = new AtomicLong();
     private int lastNode = -1;
 
+    private volatile Watcher watcher = Watcher.NONE;
+
     protected WindowSource(Settings settings) {
         this.settings = settings;
     }
@@ -62,12 +64,36 @@ public abstract class WindowSource {
     /** Gives back what lies past the last tick used, or -1. Called once, after issuing has stopped. */
     public abstract void close(long lastTick);
 
+    /** Closes this source, and then tells the watcher. */
+    public final void end(long lastTick) {
+        try {
+            close(lastTick);
+        } finally {
+            watcher.ended(lastTick);
+        }
+    }
+
+    /** Sets the one watcher, before any ID is issued. It hears of the present window at once. */
+    public final synchronized WindowSource watchedBy(Watcher watcher) {
+        this.watcher = watcher;
+        watcher.reaching(window.lastTick());
+        return this;
+    }
+
+    /** Goes on counting where an earlier source of the same generator stopped. */
+    final void countOnFrom(WindowSource earlier) {
+        failures.addAndGet(earlier.failures());
+        losses.addAndGet(earlier.losses());
+        workerChanges.addAndGet(earlier.workerChanges());
+    }
+
     public final Window window() {
         return window;
     }
 
     /** Only for a window that the store has confirmed, and from one thread at a time. */
-    public final void publish(Window confirmed) {
+    public final synchronized void publish(Window confirmed) {
+        watcher.reaching(confirmed.lastTick());
         if (confirmed.node() >= 0) {
             if (lastNode >= 0 && lastNode != confirmed.node()) {
                 workerChanges.incrementAndGet();
@@ -106,5 +132,17 @@ public abstract class WindowSource {
 
     public final long losses() {
         return losses.get();
+    }
+
+    /** Keeps a record of its own of how far a generator's IDs may reach. */
+    public interface Watcher {
+
+        Watcher NONE = new Watcher() {};
+
+        /** Comes before any ID of a window that ends at this tick. */
+        default void reaching(long lastTick) {}
+
+        /** No ID lies past this tick, which is -1 if none was issued. */
+        default void ended(long lastTick) {}
     }
 }

@@ -1,9 +1,9 @@
 package io.github.snowflakeid.internal.run;
 
+import io.github.snowflakeid.internal.Chance;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
@@ -32,7 +32,7 @@ public interface Platform {
 
         @Override
         public int random(int bound) {
-            return ThreadLocalRandom.current().nextInt(bound);
+            return Chance.below(bound);
         }
     };
 

@@ -2,6 +2,8 @@ package io.github.snowflakeid.internal.shared;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.WorkerStatus;
+import io.github.snowflakeid.internal.Grace;
+import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.issue.Bits;
 import io.github.snowflakeid.internal.issue.Cursor;
 import io.github.snowflakeid.internal.issue.Settings;
@@ -64,9 +66,17 @@ final class ClaimProtocol {
         this.windows = windows;
         bits = settings.bits();
         ownership = new Ownership(store, settings.namespace());
-        grace = new Grace(settings, store);
+        grace = new Grace(store, settings.namespace(), settings.reclaimGrace(), settings.platform()::uptimeMillis);
         claimant = new Claimant(settings, store, ownership, grace, this::reportLoss);
         checkPhase = settings.platform().random(Integer.MAX_VALUE);
+        if (settings.reclaimGrace() < 2 * ownership.checkMillis()) {
+            settings.log()
+                    .warn(Messages.of(
+                            "snowflake.reclaim.grace (" + settings.reclaimGrace()
+                                    + " ms) is too short for instances that check their marks every "
+                                    + ownership.checkMillis() + " ms. If the store loses writes, IDs can repeat.",
+                            "Set it to " + 2 * ownership.checkMillis() + "ms or more."));
+        }
     }
 
     /** Checks and extends the claim, or makes one. After a throw, the next step reads afresh. */
@@ -130,9 +140,10 @@ final class ClaimProtocol {
         return Outcome.HOLDING;
     }
 
-    /** Writes the end of our window back, and no more than that. */
+    /** Writes the end of our window back. A higher mark that the store shows may cover a successor's IDs, so it stays. */
     private Outcome reclaim(Claim held, @Nullable String text) {
-        Claim attempt = held.again(held.promised());
+        Mark stored = Mark.parse(text);
+        Claim attempt = held.again(Math.max(held.promised(), stored == null ? 0 : stored.until()));
         // If the write throws and lands, the next step finds a retired token and writes again.
         adopt(held.retiring(attempt.mark().token()));
         if (!store.compareAndSet(
@@ -179,7 +190,7 @@ final class ClaimProtocol {
 
     /** With a shorter reservation, postponing the extension would refuse calls after every loss. */
     private boolean outlastsAGrace() {
-        return settings.reserveAhead() * 4 / 5 >= settings.reclaimGrace() + 2 * ownership.renewalMillis();
+        return settings.reserveAhead() * 4 / 5 >= settings.reclaimGrace() + 2 * ownership.checkMillis();
     }
 
     private Outcome lostWrite() {
@@ -248,9 +259,14 @@ final class ClaimProtocol {
         return new PoolSnapshot(settings, store, store.readAll(settings.namespace()), ownership.isLeased()).workers();
     }
 
+    /** The uptime at which a pool that was last found full has a free worker ID, if no holder stops before. */
+    long poolHasRoomAt() {
+        return claimant.poolHasRoomAt;
+    }
+
     /** The time from a step that ended in {@link Outcome#HOLDING} to the next. */
     long millisUntilDue() {
-        long interval = Math.max(1, ownership.renewalMillis());
+        long interval = ownership.checkMillis();
         long untilCheck = interval - Math.floorMod(settings.platform().uptimeMillis() + checkPhase, interval);
         long untilGraceEnds = grace.wasOpenWhenLastRead() ? grace.millisLeft() : interval;
         long untilExtension = claim == null ? 0 : millisUntilExtension(claim);

@@ -3,6 +3,7 @@ package io.github.snowflakeid.internal.shared;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.WorkerStatus.State;
 import io.github.snowflakeid.internal.Formats;
+import io.github.snowflakeid.internal.Grace;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.issue.Settings;
 import java.util.ArrayDeque;
@@ -34,7 +35,10 @@ final class Claimant {
 
     private final Set<String> warnedOf = new HashSet<>();
     private Map<String, String> previousEntries = Map.of();
+    private @Nullable String previousGrace;
     private boolean mayOwnStaleNode;
+
+    long poolHasRoomAt = Long.MAX_VALUE;
 
     Claimant(Settings settings, MarkStore store, Ownership ownership, Grace grace, Consumer<String> onLoss) {
         this.settings = settings;
@@ -54,16 +58,32 @@ final class Claimant {
             mayOwnStaleNode = false;
             entries = store.readAll(settings.namespace());
         }
+        if (!Grace.isSame(previousGrace, entries.get(Grace.KEY))) {
+            // An earlier attempt rests on a reading from before a loss.
+            unconfirmedClaims.clear();
+        }
+        previousGrace = entries.get(Grace.KEY);
         boolean opened = openGraceIfForgotten(entries);
         NamespaceLayout.check(store, settings, entries.get(NamespaceLayout.KEY));
         if (opened || grace.isOpen(entries.get(Grace.KEY))) {
             return null;
         }
         Claim won = takeFrom(entries, targetAbove);
-        if (won != null) {
-            previousEntries = Map.of();
+        if (won == null) {
+            return null;
         }
-        return won;
+        // If this read throws, the claim is found again like any whose write threw.
+        unconfirmedClaims.addLast(won);
+        String graceNow = store.read(settings.namespace(), Grace.KEY);
+        unconfirmedClaims.removeLast();
+        previousEntries = Map.of();
+        if (Grace.isSame(previousGrace, graceNow)) {
+            return won;
+        }
+        // The store forgot between our reading and our write, so the mark that we replaced proves nothing. Ours stays
+        // as it is, since lowering it could uncover a holder's IDs.
+        grace.isOpen(graceNow);
+        return null;
     }
 
     private boolean openGraceIfForgotten(Map<String, String> entries) {
@@ -91,6 +111,10 @@ final class Claimant {
         Pool pool = new Pool(settings, snapshot);
         warnOfOddities(snapshot, pool);
         if (pool.isFull()) {
+            poolHasRoomAt = pool.nextFreeAt().stream()
+                    .map(time -> settings.platform().uptimeMillis() + time - snapshot.now)
+                    .findAny()
+                    .orElse(Long.MAX_VALUE);
             throw pool.whyFull();
         }
         Claim won = null;

@@ -14,14 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class Holders {
 
     private static final String HOLDERS = "holders/";
-    private static final String THIS_PROCESS = "host=" + ascii(Objects.requireNonNullElse(Hostname.find(), ""), 80)
-            + " pid=" + ProcessHandle.current().pid();
 
     private Holders() {}
 
     static void record(MarkStore store, Settings settings, Claim claim) {
         String key = HOLDERS + claim.node();
-        String text = prefix(claim.mark()) + THIS_PROCESS + " application=" + ascii(settings.applicationName(), 80);
+        String text = prefix(claim.mark()) + "host=" + ascii(Objects.requireNonNullElse(Hostname.find(), ""), 80)
+                + " pid=" + ProcessHandle.current().pid() + " application=" + ascii(settings.applicationName(), 80);
         // Only a later holder can win this race, and its entry is the one to keep.
         store.compareAndSet(settings.namespace(), key, store.read(settings.namespace(), key), text);
     }

@@ -1,5 +1,6 @@
 package io.github.snowflakeid.internal.shared;
 
+import io.github.snowflakeid.internal.Chance;
 import io.github.snowflakeid.internal.Formats;
 import java.util.HexFormat;
 import java.util.Objects;
@@ -20,7 +21,7 @@ record Mark(long until, String token, boolean released) {
 
     /** The first mark of a new token. */
     static Mark held(long until) {
-        return new Mark(until, Formats.newToken(), false);
+        return new Mark(until, Chance.token(), false);
     }
 
     /** Null for anything but exactly what {@link #text} writes. */

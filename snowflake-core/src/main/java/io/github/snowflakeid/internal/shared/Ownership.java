@@ -25,8 +25,11 @@ final class Ownership {
         return lease != null;
     }
 
-    long renewalMillis() {
-        return lease == null ? CHECK_MILLIS : lease.renewalInterval().toMillis();
+    /** How often the mark is read and the lease renewed. A long lease must not make a loss go unnoticed for longer. */
+    long checkMillis() {
+        return lease == null
+                ? CHECK_MILLIS
+                : Math.max(1, Math.min(CHECK_MILLIS, lease.renewalInterval().toMillis()));
     }
 
     boolean claim(int node, @Nullable String expected, String mark) {

@@ -104,12 +104,16 @@ final class Pool {
                 null);
     }
 
-    private String nextFree() {
-        OptionalLong next = snapshot.slots.values().stream()
+    OptionalLong nextFreeAt() {
+        return snapshot.slots.values().stream()
                 .filter(slot -> slot.mark() != null && !slot.owned())
                 .mapToLong(slot ->
                         slot.until() + 1 - (slot.isUnreleased() && !snapshot.leased ? 0 : settings.maxRollback()))
                 .min();
+    }
+
+    private String nextFree() {
+        OptionalLong next = nextFreeAt();
         return next.isEmpty()
                 ? "when a holder stops."
                 : "at " + Instant.ofEpochMilli(next.getAsLong()) + " at the earliest, or when a holder stops.";

@@ -4,6 +4,7 @@ import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.WorkerStatus;
 import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.internal.Diagnosis;
 import io.github.snowflakeid.internal.Log;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
@@ -37,6 +38,7 @@ public final class SharedWindows extends WindowSource {
     private long dueAt;
     private int lostRaces;
 
+    private volatile long poolHasRoomAt = Long.MAX_VALUE;
     private volatile boolean wanted;
     private volatile boolean inGrace;
     private volatile boolean claimed;
@@ -72,6 +74,11 @@ public final class SharedWindows extends WindowSource {
             long left = deadline + (wasInGrace ? mostExcused : excused) - before;
             platform.await(() -> claimed || fatal || inGrace != wasInGrace, left);
             excused = Math.min(mostExcused, excused + (wasInGrace ? platform.uptimeMillis() - before : 0));
+        }
+        // A restart after a crash finds its own mark, which may pass just after the time is up.
+        long extra = settings.acquireTimeout() / 5;
+        if (poolHasRoomAt <= platform.uptimeMillis() + extra) {
+            platform.await(() -> claimed || fatal, extra);
         }
         if (!claimed && window().node() < 0) {
             // An attempt under way ends before close() returns, and may name a better cause.
@@ -142,6 +149,7 @@ public final class SharedWindows extends WindowSource {
         } catch (Throwable e) {
             // An error is reported too, so that callers learn why they are refused.
             report(e);
+            poolHasRoomAt = protocol.poolHasRoomAt();
             // A fleet that starts together can swamp a store. After a slow failure, each waits a different time.
             long spread = claimed ? 0 : Math.min(4 * (platform.uptimeMillis() - start), settings.acquireTimeout() / 4);
             return platform.uptimeMillis()
@@ -190,9 +198,7 @@ public final class SharedWindows extends WindowSource {
         return e instanceof SettingException setting
                 ? new WorkerUnavailableException(setting.problem(), setting.fix(), e)
                 : new WorkerUnavailableException(
-                        "Cannot use " + storeName + ": " + Messages.causes(e) + ".",
-                        "Check that it is running and within reach.",
-                        e);
+                        "Cannot use " + storeName + ": " + Messages.causes(e) + ".", Diagnosis.UNKNOWN, e);
     }
 
     @Override

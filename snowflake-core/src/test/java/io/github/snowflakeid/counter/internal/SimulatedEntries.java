@@ -59,7 +59,7 @@ final class SimulatedEntries {
             return false;
         }
         entries.put(key, value);
-        if (!key.equals("rule")) {
+        if (value.startsWith("snowflake-counter/")) {
             giveBacks += nextOf(value) < nextOf(expected) ? 1 : 0;
             checkEntry(key);
         }

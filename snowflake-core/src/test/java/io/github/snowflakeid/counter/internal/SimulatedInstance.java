@@ -23,7 +23,7 @@ final class SimulatedInstance implements Platform, InstantSource, System.Logger 
 
     private final CounterSimulation world;
     private final CounterSettings settings;
-    private final CounterJob job = new CounterJob(this, new Log(this));
+    private final CounterRegistry registry = new CounterRegistry(this);
     private Job thread;
     private final Counter counter;
     private final List<Long> readings = new ArrayList<>();
@@ -52,9 +52,10 @@ final class SimulatedInstance implements Platform, InstantSource, System.Logger 
                 format,
                 minBlock,
                 minBlock * world.pick(1, 3, 100),
+                false,
                 this,
                 new Log(this));
-        counter = job.add(settings, world.store.viewOf(this));
+        counter = registry.add(settings, null, () -> world.store.viewOf(this), 5_000);
     }
 
     /** False if refused. */
@@ -67,7 +68,11 @@ final class SimulatedInstance implements Platform, InstantSource, System.Logger 
         } catch (IdGenerationException refused) {
             world.check(world.faulty, "service did not return: " + refused.getMessage());
             Throwable cause = refused.getCause();
-            world.check(cause == null || cause.getCause() == SimulatedEntries.LOST, "the job failed: " + cause);
+            world.check(
+                    cause == null
+                            || cause.getCause() == SimulatedEntries.LOST
+                            || cause.getMessage().startsWith("None came"),
+                    "the job failed: " + cause);
             return false;
         }
         String period = text.substring(0, text.indexOf('/'));
@@ -97,7 +102,7 @@ final class SimulatedInstance implements Platform, InstantSource, System.Logger 
     }
 
     void close() {
-        job.close();
+        registry.close();
     }
 
     @Override

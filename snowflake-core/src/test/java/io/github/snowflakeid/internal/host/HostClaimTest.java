@@ -17,7 +17,7 @@ class HostClaimTest {
         try (Logs logs = new Logs()) {
             HostClaim claim = HostClaim.take(
                     Internals.settings(SnowflakeGenerator.builder(), new StuckThreads()), folder, 7, "directory");
-            claim.release(-1);
+            claim.ended(-1);
 
             assertThat(claim.workerId()).isEqualTo(7);
             assertThat(logs.warnings()).singleElement().asString().contains("took more than 3000 ms");

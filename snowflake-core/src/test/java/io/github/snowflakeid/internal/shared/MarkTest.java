@@ -2,7 +2,7 @@ package io.github.snowflakeid.internal.shared;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.snowflakeid.internal.Formats;
+import io.github.snowflakeid.internal.Chance;
 import io.github.snowflakeid.testing.Texts;
 import java.util.HexFormat;
 import java.util.Random;
@@ -25,7 +25,7 @@ class MarkTest {
             assertThat(Mark.parse(mark.text())).isEqualTo(mark);
             assertThat(read == null || read.text().equals(damaged)).as(damaged).isTrue();
         }
-        assertThat(Mark.parse(new Mark(Long.MAX_VALUE, Formats.newToken(), false).text()))
+        assertThat(Mark.parse(new Mark(Long.MAX_VALUE, Chance.token(), false).text()))
                 .isNull();
         assertThat(Texts.huge("snowflake-mark/1 until="))
                 .allMatch(text -> Mark.parse(text) == null && !Mark.isNewer(text));

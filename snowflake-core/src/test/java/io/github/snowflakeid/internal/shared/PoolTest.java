@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.snowflakeid.Internals;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
-import io.github.snowflakeid.internal.Formats;
+import io.github.snowflakeid.internal.Chance;
 import io.github.snowflakeid.internal.issue.Settings;
 import io.github.snowflakeid.testing.MapStore;
 import io.github.snowflakeid.testing.ScriptedClock;
@@ -97,7 +97,7 @@ class PoolTest {
     }
 
     private void released(int node, long until) {
-        entries.put(Mark.key(node), new Mark(until, Formats.newToken(), true).text());
+        entries.put(Mark.key(node), new Mark(until, Chance.token(), true).text());
     }
 
     private List<Integer> candidates(int size) {

@@ -6,7 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
-import io.github.snowflakeid.internal.Formats;
+import io.github.snowflakeid.internal.Chance;
+import io.github.snowflakeid.testing.Ids;
 import io.github.snowflakeid.testing.Logs;
 import io.github.snowflakeid.testing.ScriptedClock;
 import io.github.snowflakeid.testing.Severable;
@@ -29,6 +30,7 @@ class ReclaimTest {
     private final ScriptedClock clock = new ScriptedClock();
     private final Map<String, String> entries = new ConcurrentHashMap<>();
     private final List<SnowflakeGenerator> opened = new CopyOnWriteArrayList<>();
+    private final List<long[]> issued = new CopyOnWriteArrayList<>();
     private volatile boolean acknowledging = true;
 
     /** A client that sends a write twice loses to its own first attempt. */
@@ -106,10 +108,11 @@ class ReclaimTest {
         Map<String, String> backup = Map.copyOf(entries);
         predecessor.close();
         SnowflakeGenerator holder = open(builder());
-        long promised = stored().until();
+        Mark old = Mark.parse(backup.get(MARK));
 
         restore(backup);
-        await().until(() -> stored().until() == promised);
+        await().until(() -> !stored().token().equals(old.token()));
+        assertThat(stored().until()).isEqualTo(old.until());
         assertThat(holder.status().lead()).isZero();
     }
 
@@ -130,7 +133,7 @@ class ReclaimTest {
     void anotherReleasedMarkMovesTheWindowAndTheReleaseFloorAboveIt() {
         SnowflakeGenerator holder = open(builder());
         long other = clock.millis() + 5_000;
-        restore(Map.of(MARK, new Mark(other, Formats.newToken(), true).text()));
+        restore(Map.of(MARK, new Mark(other, Chance.token(), true).text()));
         await().until(() -> !stored().released());
 
         assertThat(holder.status().lead()).isEqualTo(Duration.ofMillis(5_001));
@@ -261,7 +264,7 @@ class ReclaimTest {
                     }
                 }));
         long last = holder.nextIds(10_000)[9_999];
-        restore(Map.of(MARK, new Mark(clock.millis() - 60_000, Formats.newToken(), true).text()));
+        restore(Map.of(MARK, new Mark(clock.millis() - 60_000, Chance.token(), true).text()));
         holder.close();
 
         assertThat(open(builder()).nextId()).isGreaterThan(last);
@@ -282,7 +285,7 @@ class ReclaimTest {
 
     @Test
     void aWaitingRivalThatSeesASecondLossBeginsTheGraceAgain() {
-        String first = "snowflake-grace/1 token=" + Formats.newToken() + " open";
+        String first = "snowflake-grace/1 token=" + Chance.token() + " open";
         restore(Map.of(MARK, Mark.held(clock.millis() + 30_000).text(), "grace", first));
         CompletableFuture<SnowflakeGenerator> rival =
                 CompletableFuture.supplyAsync(() -> open(builder().reclaimGrace(Duration.ofSeconds(2))));
@@ -292,6 +295,81 @@ class ReclaimTest {
         await().until(rival::isDone);
         assertThat(rival.join().status().storeLosses()).isEqualTo(1);
         assertThat(entries.get("grace")).endsWith("closed").isNotEqualTo(first.replace("open", "closed"));
+    }
+
+    @Test
+    void aReclaimKeepsAHigherMarkUnderAnEarlierTokenOfItsOwn() {
+        open(builder());
+        Mark first = stored();
+        restore(Map.of());
+        await().until(() -> entries.containsKey("layout"));
+        Mark higher = new Mark(first.until() + 60_000, first.token(), false);
+
+        restore(Map.of(MARK, higher.text()));
+
+        await().until(() -> !stored().token().equals(first.token()));
+        assertThat(stored().until()).isEqualTo(higher.until());
+    }
+
+    @Test
+    void aClaimThatReadBeforeALossAndWroteInsideItsGraceIssuesNothingUnderIt() {
+        List<SnowflakeGenerator> rivals = new CopyOnWriteArrayList<>();
+        Store slow = new Store() {
+            @Override
+            public boolean acquire(String leasedKey, String key, String expected, String value) {
+                if (!rivals.isEmpty()) {
+                    return super.acquire(leasedKey, key, expected, value);
+                }
+                rivals.add(open(builder()));
+                issued.add(rivals.get(0).nextIds(100_000));
+                // The rival has opened its grace, and is about to write its mark back.
+                synchronized (entries) {
+                    restore(Map.of("grace", "snowflake-grace/1 token=" + Chance.token() + " open"));
+                    return super.acquire(leasedKey, key, expected, value);
+                }
+            }
+        };
+
+        issued.add(open(builder()
+                        .strategy(slow)
+                        .reserveAhead(Duration.ofSeconds(5))
+                        .maxRollback(Duration.ofHours(1))
+                        .maxBorrow(Duration.ofSeconds(1)))
+                .nextIds(100_000));
+
+        assertThat(Ids.repeats(issued)).isZero();
+    }
+
+    /** The guarantees' row for a former holder: its IDs are safe once their time has passed. */
+    @Test
+    void aHolderThatGaveUpItsWorkerIdIsNotRepeatedOnceTheClockHasPassedItsIds() {
+        SnowflakeGenerator former = open(builder());
+        issued.add(former.nextIds(100_000));
+        restore(Map.of(MARK, Mark.held(clock.millis() + 1).text()));
+        await().until(() -> former.status().workerId().isEmpty());
+        former.close();
+
+        clock.move(300);
+        issued.add(open(builder()).nextIds(100_000));
+
+        assertThat(Ids.repeats(issued)).isZero();
+    }
+
+    @Test
+    void aLongLeaseDoesNotSlowTheChecksAndAGraceTooShortForThemIsWarnedOf() {
+        try (Logs logs = new Logs()) {
+            SnowflakeGenerator holder = open(builder().strategy(new Store() {
+                @Override
+                public Duration renewalInterval() {
+                    return Duration.ofMinutes(5);
+                }
+            }));
+            assertThat(logs.warnings()).singleElement().asString().contains("too short", "6000ms or more");
+
+            restore(Map.of());
+
+            await().until(() -> holder.status().storeLosses() == 1);
+        }
     }
 
     private void restore(Map<String, String> backup) {

@@ -86,9 +86,7 @@ class BeanKeySources implements KeySources, SmartInitializingSingleton {
 
     /** An application's aspect may have wrapped the counter. */
     private static boolean resets(@Nullable Object bean) {
-        return bean instanceof Counter counter
-                ? counter.resets()
-                : bean != null && resets(AopProxyUtils.getSingletonTarget(bean));
+        return bean != null && (Counter.resets(bean) || resets(AopProxyUtils.getSingletonTarget(bean)));
     }
 
     private final class LazySource implements Supplier<Object> {

@@ -45,7 +45,7 @@ class EtcdStoreConfiguration extends StoreConfiguration {
     public MarkStore open() {
         requireLibrary("io.etcd:jetcd-core", CLIENT);
         EtcdProperties etcd = beans.getBean(EtcdProperties.class);
-        String prefix = TypedValues.resolved("etcd.prefix", etcd.prefix());
+        String prefix = etcd.prefix();
         EtcdConnectionDetails details = details();
         String username = details != null ? details.getUsername() : etcd.username();
         String password = details != null ? details.getPassword() : etcd.password();

@@ -1,7 +1,6 @@
 package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.worker.kubernetes.KubernetesStoreBuilder;
 import io.github.snowflakeid.worker.kubernetes.internal.ClusterAccess;
 import io.github.snowflakeid.worker.kubernetes.internal.Pod;
@@ -33,8 +32,8 @@ class KubernetesStoreConfiguration extends StoreConfiguration {
                 .complete(
                         kubernetes.apiServer(),
                         kubernetes.namespace(),
-                        path("kubernetes.token-file", kubernetes.tokenFile()),
-                        path("kubernetes.ca-file", kubernetes.caFile()));
+                        path(kubernetes.tokenFile()),
+                        path(kubernetes.caFile()));
         return new KubernetesStoreBuilder()
                 .apiServer(access.apiServer())
                 .namespace(access.namespace())
@@ -43,7 +42,7 @@ class KubernetesStoreConfiguration extends StoreConfiguration {
                 .build();
     }
 
-    private static @Nullable Path path(String key, @Nullable String file) {
-        return file == null ? null : Path.of(TypedValues.resolved(key, file));
+    private static @Nullable Path path(@Nullable String file) {
+        return file == null ? null : Path.of(file);
     }
 }

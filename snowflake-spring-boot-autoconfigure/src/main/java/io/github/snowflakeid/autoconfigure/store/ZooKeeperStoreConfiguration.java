@@ -2,7 +2,6 @@ package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
-import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.worker.zookeeper.ZooKeeperMarkStore;
 import org.apache.curator.framework.CuratorFramework;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -26,11 +25,11 @@ class ZooKeeperStoreConfiguration extends StoreConfiguration {
     public MarkStore open() {
         requireLibrary("org.apache.curator:curator-framework", CLIENT);
         ZooKeeperProperties zookeeper = beans.getBean(ZooKeeperProperties.class);
-        String root = TypedValues.resolved("zookeeper.root", zookeeper.root());
+        String root = zookeeper.root();
         String connectString = zookeeper.connectString();
         if (connectString != null
                 && beans.getBeanProvider(CuratorFramework.class).getIfUnique() == null) {
-            return new ZooKeeperMarkStore(TypedValues.resolved("zookeeper.connect-string", connectString), root);
+            return new ZooKeeperMarkStore(connectString, root);
         }
         CuratorFramework curator = uniqueBean(
                         CuratorFramework.class, "Make one @Primary, or set snowflake.zookeeper.connect-string.")

@@ -1,11 +1,14 @@
 package io.github.snowflakeid.autoconfigure.internal.settings;
 
+import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +26,11 @@ import org.springframework.core.env.Environment;
 
 /**
  * Makes Boot's binder take values as people type them: spaces around a value are dropped, an empty value counts as
- * unset, and a malformed one is reported with its key and the form to use. It acts only on {@link OwnProperties}.
+ * unset, and a malformed or unresolved one is reported with its key and the form to use. It acts only on {@link OwnProperties}.
  */
 public final class TypedValues extends AbstractBindHandler {
+
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[^{}]*}?");
 
     private final Map<ConfigurationPropertyName, Bindable<?>> declaredTargets = new HashMap<>();
     private boolean ours;
@@ -42,15 +47,6 @@ public final class TypedValues extends AbstractBindHandler {
         return Binder.get(environment)
                 .bind(KnownKey.PREFIX + key, target, handler)
                 .orElse(otherwise);
-    }
-
-    /** Checks where marks are kept. A missing variable there would silently part this instance from the others. */
-    public static String resolved(String key, String place) {
-        if (place.contains("${")) {
-            throw new SettingException(
-                    key, place, "an unresolved placeholder.", "Define that variable, or remove the key.");
-        }
-        return place;
     }
 
     /** The refusal of a value that is not one of a key's named values. */
@@ -85,20 +81,31 @@ public final class TypedValues extends AbstractBindHandler {
         if (declared != null && value != null) {
             String text = value.toString();
             KeyTraits traits = declared.getAnnotation(KeyTraits.class);
+            boolean secret = traits != null && traits.secret();
+            refuseUnresolved(name, text, secret);
             return text.isBlank()
                     ? null
-                    : convert(
-                            traits != null && traits.secret() ? text : text.strip(),
-                            declared,
-                            context.getConfigurationProperty());
+                    : convert(secret ? text : text.strip(), declared, context.getConfigurationProperty());
         }
         if (ours && value instanceof List<?> items) {
+            items.forEach(item -> refuseUnresolved(name, String.valueOf(item), false));
             return items.stream()
                     .map(item -> item instanceof String text ? text.strip() : item)
                     .filter(item -> !"".equals(item))
                     .toList();
         }
         return value;
+    }
+
+    /** Boot leaves a missing variable as text, which could part this instance from the others. A secret may hold any text. */
+    private static void refuseUnresolved(ConfigurationPropertyName name, String text, boolean secret) {
+        Matcher placeholder = PLACEHOLDER.matcher(text);
+        if (secret ? placeholder.matches() : placeholder.find()) {
+            throw new SettingException(
+                    name + " has an unresolved placeholder"
+                            + (secret ? "." : ": " + Messages.quote(placeholder.group()) + "."),
+                    "Define that variable, or remove the key.");
+        }
     }
 
     private static @Nullable Object convert(String text, Bindable<?> target, ConfigurationProperty property) {

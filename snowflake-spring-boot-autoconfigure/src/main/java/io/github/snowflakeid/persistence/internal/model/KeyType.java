@@ -3,6 +3,7 @@ package io.github.snowflakeid.persistence.internal.model;
 import io.github.snowflakeid.IdFormat;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.counter.IdCounter;
+import io.github.snowflakeid.counter.internal.Counter;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import java.util.function.Supplier;
@@ -52,14 +53,15 @@ public record KeyType(
         if (format != null) {
             throw misuse("has a format, but names a counter", "Remove the format, and set " + property + ".format.");
         }
+        Supplier<RuntimeException> refusal = () -> misuse(
+                "is a number, but its counter resets (" + property + ".reset), so its values would repeat",
+                "Make it a String, or name a counter that never resets.");
         if (resets) {
-            throw misuse(
-                    "is a number, but its counter resets (" + property + ".reset), so its values would repeat",
-                    "Make it a String, or name a counter that never resets.");
+            throw refusal.get();
         }
         return () -> {
             // A counter may start at 0, which in a member means that it is unset.
-            long number = counter.next();
+            long number = Counter.nextKey(counter, refusal);
             return number != 0 ? number : counter.next();
         };
     }

@@ -14,12 +14,22 @@ import java.time.ZoneOffset;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
-class CounterJobTest {
+class CounterRegistryTest {
 
     @Test
     void aBuildThatGivesUpLeavesTheCounterToOneThatStillWaits() {
         CounterSettings settings = new CounterSettings(
-                "default", "a", 1, Reset.NEVER, ZoneOffset.UTC, "{number}", 1, 1, InstantSource.system(), Log.DEFAULT);
+                "default",
+                "a",
+                1,
+                Reset.NEVER,
+                ZoneOffset.UTC,
+                "{number}",
+                1,
+                1,
+                false,
+                InstantSource.system(),
+                Log.DEFAULT);
         AtomicBoolean down = new AtomicBoolean(true);
         MarkStore store = new MapStore() {
             @Override
@@ -30,19 +40,19 @@ class CounterJobTest {
                 return super.compareAndSet(namespace, key, expected, value);
             }
         };
-        CounterJob job = new CounterJob(Platform.JVM, Log.DEFAULT);
+        CounterRegistry registry = new CounterRegistry(Platform.JVM);
         try {
-            Counter impatient = job.add(settings, store);
-            Counter patient = job.add(settings, store);
-            assertThatThrownBy(() -> job.awaitStart(impatient, 1)).isInstanceOf(IdGenerationException.class);
+            Counter impatient = registry.add(settings, store, () -> store, 10_000);
+            Counter patient = registry.add(settings, store, () -> store, 10_000);
+            assertThatThrownBy(() -> registry.awaitStart(impatient, 1)).isInstanceOf(IdGenerationException.class);
 
             down.set(false);
-            job.awaitStart(patient, 10_000);
+            registry.awaitStart(patient, 10_000);
 
             assertThat(new long[] {patient.next(), patient.next(), patient.next()})
                     .containsExactly(1, 2, 3);
         } finally {
-            job.close();
+            registry.close();
         }
     }
 }
