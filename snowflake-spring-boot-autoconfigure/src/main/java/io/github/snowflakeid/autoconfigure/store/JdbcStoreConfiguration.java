@@ -1,12 +1,19 @@
 package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
 import io.github.snowflakeid.autoconfigure.SnowflakeDataSource;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.autoconfigure.store.Migrations.TableState;
+import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -20,11 +27,14 @@ import org.springframework.util.ClassUtils;
 /** The jdbc strategy. It touches no {@code DataSource} unless it is chosen. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(JdbcProperties.class)
-class JdbcStoreConfiguration extends StoreConfiguration {
+class JdbcStoreConfiguration extends StoreConfiguration implements DisposableBean {
 
+    private static final String UNPOOLED =
+            ".*\\.(DriverManagerDataSource|\\w*Simple\\w*DataSource|EmbeddedDatabaseFactory.*)";
     private static final String R2DBC = "io.r2dbc.spi.ConnectionFactory";
 
     private final ObjectProvider<DataSource> marked;
+    private final List<Runnable> closers = new CopyOnWriteArrayList<>();
 
     JdbcStoreConfiguration(
             ConfigurableListableBeanFactory beans, @SnowflakeDataSource ObjectProvider<DataSource> marked) {
@@ -43,7 +53,7 @@ class JdbcStoreConfiguration extends StoreConfiguration {
     @Override
     public MarkStore open() {
         JdbcProperties jdbc = beans.getBean(JdbcProperties.class);
-        DataSource dataSource = Stores.keepOpen(beans, DataSource.class, dataSource());
+        DataSource dataSource = apartFromCallers(Stores.keepOpen(beans, DataSource.class, dataSource()));
         boolean create = switch (jdbc.initializeSchema()) {
             case ALWAYS -> true;
             case EMBEDDED -> isEmbedded(dataSource);
@@ -54,6 +64,33 @@ class JdbcStoreConfiguration extends StoreConfiguration {
         Runnable migrate = () -> new Migrations(beans).run(() -> create || table.get() == TableState.PRESENT);
         new JavaMigrations(beans).order(migrate, create, table);
         return store;
+    }
+
+    /** A marked DataSource is the store's own already, and one that pools nothing cannot run out. */
+    private DataSource apartFromCallers(DataSource application) {
+        if (marked.stream().findAny().isPresent()
+                || application.getClass().getName().matches(UNPOOLED)) {
+            return application;
+        }
+        Runnable warn = () -> LogFactory.getLog(SnowflakeAutoConfiguration.class)
+                .warn(
+                        Messages.of(
+                                "The jdbc store shares the connections of the application's "
+                                        + application.getClass().getSimpleName()
+                                        + ". Callers who wait for an ID or a number inside transactions can hold them all, and are then refused.",
+                                "Declare a small pool of its own for the store, with @Bean(defaultCandidate = false) and @SnowflakeDataSource."));
+        Optional<SidePool> side = has("com.zaxxer.hikari.HikariDataSource")
+                        && has("org.springframework.jdbc.datasource.AbstractDataSource")
+                ? SidePool.beside(application, warn)
+                : Optional.empty();
+        side.ifPresentOrElse(pool -> closers.add(pool::close), warn);
+        return side.map(DataSource.class::cast).orElse(application);
+    }
+
+    /** {@link Stores} has this bean injected, so the stores and their users have closed by now. */
+    @Override
+    public void destroy() {
+        closers.forEach(Runnable::run);
     }
 
     private DataSource dataSource() {
