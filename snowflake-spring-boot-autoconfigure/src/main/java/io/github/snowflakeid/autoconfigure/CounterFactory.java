@@ -49,7 +49,11 @@ final class CounterFactory {
         try {
             return ZoneId.of(typed);
         } catch (DateTimeException e) {
-            throw new SettingException(key, typed, "not a time zone.", "Use a name such as UTC or Asia/Shanghai.");
+            throw new SettingException(
+                    key,
+                    typed,
+                    "not a time zone.",
+                    "Use a name such as UTC or Asia/Shanghai. In YAML, put an offset in quotes: \"+10:00\".");
         }
     }
 

@@ -31,6 +31,7 @@ import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.Lifecycle;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -107,6 +108,9 @@ class CounterBeansTest {
             invoice.reset=hourly   | never, daily, monthly, yearly
             invoice.reset=daily    | snowflake.counters.invoice.format
             invoice.max-block=0    | snowflake.counters.invoice.max-block is
+            invoice.zone=600       | put an offset in quotes
+            invoice.format=${date:yyyy}{number} | Leave out the $
+            invoice.must-exist=true | has never seen this counter
             invoice.strat=5        | Did you mean snowflake.counters.invoice.start?
             """)
     void aBadSettingStopsStartUpEvenWithLazyBeans(String setting, String message) {
@@ -114,6 +118,34 @@ class CounterBeansTest {
                 .withInitializer(context ->
                         context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
                 .run(context -> assertFailure(context).contains(message));
+    }
+
+    @Test
+    void variablesMakeNeitherTwinsNorCountersOfAKubernetesService() {
+        Map<String, Object> variables = Map.of(
+                "SNOWFLAKE_COUNTERS_ORDERNO_START", "5000",
+                "SNOWFLAKE_COUNTERS_PARCEL_START", "7",
+                "SNOWFLAKE_GENERATORS_WEBIDS_WORKERID", "2",
+                "SNOWFLAKE_COUNTERS_PORT", "tcp://10.0.0.1:80",
+                "SNOWFLAKE_COUNTERS_PORT_80_TCP_ADDR", "10.0.0.1",
+                "SNOWFLAKE_COUNTERS_SERVICE_HOST", "10.0.0.1",
+                "SNOWFLAKE_COUNTERS_API_SERVICE_PORT_HTTP", "80");
+        runner.withPropertyValues(
+                        "snowflake.counters.order-no.format=O{number}",
+                        "snowflake.generators.web-ids.layout.preset=javascript")
+                .withInitializer(context -> context.getEnvironment()
+                        .getPropertySources()
+                        .addFirst(new SystemEnvironmentPropertySource("test-systemEnvironment", variables)))
+                .run(context -> {
+                    assertThat(context.getBean(IdCounters.class).status())
+                            .containsOnlyKeys("invoice", "order-no", "parcel");
+                    assertThat(context.getBean("snowflake.counters.order-no", IdCounter.class)
+                                    .nextText())
+                            .isEqualTo("O5000");
+                    assertThat(context)
+                            .hasBean("snowflake.generators.web-ids")
+                            .doesNotHaveBean("snowflake.generators.webids");
+                });
     }
 
     @Test

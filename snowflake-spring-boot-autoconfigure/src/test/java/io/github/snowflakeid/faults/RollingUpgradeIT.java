@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,6 +67,19 @@ class RollingUpgradeIT {
     void bothVersionsShareATable(Release release) throws Exception {
         try (Database postgres = Database.postgres()) {
             assertBothVersionsShare(release, "PostgreSQL", "-Djdbc=" + postgres.url());
+        }
+    }
+
+    @Test
+    void bothVersionsShareACounter() throws Exception {
+        try (Etcd etcd = Etcd.cluster(1);
+                Rig rig = new Rig(
+                        2, List.of(), none -> "-Detcd=" + etcd.endpoints(), List.of("-Dcounter=100", "-Drate=10000"))) {
+            List<NodeProcess> both = List.of(start(rig, Release.SECOND.jar(), 0), start(rig, current, 0));
+            Rig.waitUntil("both issue", () -> both.stream().allMatch(node -> node.get(Node.ISSUED) > 5_000));
+
+            rig.finish("a counter beside " + Release.SECOND, 0).assertClean(10_000);
+            assertThat(both.get(0).log() + " " + both.get(1).log()).doesNotContain("went back", "is gone");
         }
     }
 

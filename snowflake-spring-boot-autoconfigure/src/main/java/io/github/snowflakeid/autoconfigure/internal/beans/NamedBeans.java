@@ -3,6 +3,7 @@ package io.github.snowflakeid.autoconfigure.internal.beans;
 import io.github.snowflakeid.autoconfigure.internal.settings.KnownKey;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -16,6 +17,7 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyS
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import org.springframework.core.env.Environment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /**
  * The beans of the entries under one key, such as {@code snowflake.generators}. Each is injected by its entry's name as
@@ -25,16 +27,25 @@ import org.springframework.core.env.Environment;
  */
 public record NamedBeans(String group) {
 
+    private static final String OF_A_KUBERNETES_SERVICE = ".*\\.(service\\.(host|port.*)|port(\\[.*)?)";
+
     public Set<String> names(Environment environment) {
         ConfigurationPropertyName parent = ConfigurationPropertyName.of(key());
         Set<String> names = new TreeSet<>();
+        Set<String> ofVariables = new TreeSet<>();
         for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
             if (source instanceof IterableConfigurationPropertySource listed) {
+                boolean variables = source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource;
                 listed.stream()
                         .filter(parent::isAncestorOf)
-                        .forEach(key -> names.add(key.getElement(2, ConfigurationPropertyName.Form.ORIGINAL)));
+                        .filter(key -> !variables || !key.toString().matches(OF_A_KUBERNETES_SERVICE))
+                        .forEach(key -> (variables ? ofVariables : names)
+                                .add(key.getElement(2, ConfigurationPropertyName.Form.ORIGINAL)));
             }
         }
+        // A variable cannot spell "order-no", and Boot binds its "orderno" to that entry.
+        names.forEach(name -> ofVariables.remove(name.toLowerCase(Locale.ROOT).replaceAll("[-_]", "")));
+        names.addAll(ofVariables);
         for (String name : names) {
             if (!name.matches("[A-Za-z][A-Za-z0-9_-]{0,31}") || name.equalsIgnoreCase(Generators.DEFAULT)) {
                 throw new SettingException(

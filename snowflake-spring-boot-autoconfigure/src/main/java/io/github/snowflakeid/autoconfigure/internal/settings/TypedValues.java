@@ -82,6 +82,7 @@ public final class TypedValues extends AbstractBindHandler {
             String text = value.toString();
             KeyTraits traits = declared.getAnnotation(KeyTraits.class);
             boolean secret = traits != null && traits.secret();
+            refuseDollarInFormat(context.getConfigurationProperty());
             refuseUnresolved(name, text, secret);
             return text.isBlank()
                     ? null
@@ -95,6 +96,16 @@ public final class TypedValues extends AbstractBindHandler {
                     .toList();
         }
         return value;
+    }
+
+    /** Boot takes <code>${date:yyyy}</code> for a variable, and its default would be printed as it stands. */
+    private static void refuseDollarInFormat(ConfigurationProperty property) {
+        String typed = property.getValue().toString();
+        if (property.getName().toString().endsWith(".format") && typed.matches(".*\\$\\{(date|number|scope)[:}].*")) {
+            throw new SettingException(
+                    property.getName() + " is " + Messages.quote(typed) + ", in which Spring reads ${…} as a variable.",
+                    "Leave out the $, as in {date:yyyyMMdd}-{number}.");
+        }
     }
 
     /** Boot leaves a missing variable as text, which could part this instance from the others. A secret may hold any text. */

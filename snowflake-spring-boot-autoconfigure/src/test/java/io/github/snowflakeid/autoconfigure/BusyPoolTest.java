@@ -1,0 +1,145 @@
+package io.github.snowflakeid.autoconfigure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.counter.IdCounter;
+import io.github.snowflakeid.counter.IdCounters;
+import io.github.snowflakeid.testing.Contexts;
+import io.github.snowflakeid.testing.Database;
+import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.testing.PostgresDatabase;
+import io.github.snowflakeid.testing.ScriptedClock;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.UUID;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** The jdbc store beside an application whose transactions hold every connection of its pool. */
+@Tag("server")
+class BusyPoolTest {
+
+    @RegisterExtension
+    static final PostgresDatabase DATABASE = new PostgresDatabase(
+            "CREATE TABLE ticket (pool INT, tenant INT, number BIGINT, PRIMARY KEY (pool, tenant, number))");
+
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 10})
+    void twoHundredTransactionsGetNumbersOfADeclaredCounterAndOfNewTenants(int pool) {
+        application("spring.datasource.hikari.maximum-pool-size=" + pool, "snowflake.counters.ticket.start=1")
+                .run(context -> {
+                    JdbcTemplate sql = context.getBean(JdbcTemplate.class);
+                    Machine.together(
+                            200,
+                            tenant -> context.getBean(TransactionTemplate.class)
+                                    .execute(transaction -> sql.update(
+                                            "INSERT INTO ticket VALUES (?, -1, ?), (?, ?, ?)",
+                                            pool,
+                                            context.getBean(IdCounter.class).next(),
+                                            pool,
+                                            tenant,
+                                            context.getBean(IdCounters.class)
+                                                    .builder("tenant " + tenant)
+                                                    .build()
+                                                    .next())));
+
+                    assertThat(sql.queryForObject("SELECT COUNT(*) FROM ticket WHERE pool = ?", Integer.class, pool))
+                            .isEqualTo(400);
+                });
+    }
+
+    @Test
+    void theGeneratorRenewsWhileTheApplicationHoldsItsWholePool() {
+        ScriptedClock clock = new ScriptedClock();
+        clock.set(System.currentTimeMillis());
+        application("spring.datasource.hikari.maximum-pool-size=1", "snowflake.namespace=held")
+                .withBean(SnowflakeGeneratorCustomizer.class, () -> builder -> builder.clock(clock))
+                .run(context -> context.getBean(TransactionTemplate.class).executeWithoutResult(transaction -> {
+                    IdGenerator ids = context.getBean(IdGenerator.class);
+                    long before = ids.nextId();
+                    clock.move(3_600_000);
+                    assertThat(ids.nextId()).isGreaterThan(before);
+                }));
+    }
+
+    @Test
+    void theStoreFollowsAChangeOfThePoolsLogin() {
+        String url = "jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1";
+        application("spring.datasource.url=" + url, "spring.datasource.username=sa", "spring.datasource.password=old")
+                .run(context -> {
+                    context.getBean(HikariDataSource.class).setPassword("new");
+                    JdbcTemplate admin = new JdbcTemplate(new DriverManagerDataSource(url, "sa", "old"));
+                    admin.execute(
+                            "ALTER USER sa SET PASSWORD 'new'; SELECT ABORT_SESSION(SESSION_ID) FROM INFORMATION_SCHEMA.SESSIONS WHERE SESSION_ID <> SESSION_ID()");
+
+                    assertThat(context.getBean(IdCounters.class)
+                                    .builder("a")
+                                    .acquireTimeout(Duration.ofSeconds(10))
+                                    .build()
+                                    .next())
+                            .isEqualTo(1);
+                });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    @ExtendWith(OutputCaptureExtension.class)
+    void aWrapperIsSeenThroughUnlessItChoosesAnotherSchema(boolean choosesSchema, CapturedOutput output) {
+        DATABASE.sql().execute("CREATE SCHEMA IF NOT EXISTS chosen");
+        try (HikariDataSource pool = Database.pool(DATABASE.url())) {
+            application("snowflake.namespace=wrapped" + choosesSchema)
+                    .withBean(DataSource.class, () -> new DelegatingDataSource(pool) {
+                        @Override
+                        public Connection getConnection() throws SQLException {
+                            Connection connection = super.getConnection();
+                            connection.setSchema(choosesSchema ? "chosen" : "public");
+                            return connection;
+                        }
+                    })
+                    .run(context -> {
+                        assertThat(DATABASE.sql()
+                                        .queryForList(
+                                                "SELECT namespace FROM " + (choosesSchema ? "chosen" : "public")
+                                                        + ".snowflake_worker",
+                                                String.class))
+                                .contains("wrapped" + choosesSchema);
+                        assertThat(output.getOut().contains("@SnowflakeDataSource"))
+                                .isEqualTo(choosesSchema);
+                    });
+        }
+    }
+
+    private ApplicationContextRunner application(String... properties) {
+        return Contexts.runner(directory)
+                .withConfiguration(Contexts.boots(
+                        "DataSourceAutoConfiguration",
+                        "DataSourceTransactionManagerAutoConfiguration",
+                        "TransactionAutoConfiguration",
+                        "JdbcTemplateAutoConfiguration"))
+                .withPropertyValues(
+                        "spring.datasource.url=" + DATABASE.url(),
+                        "snowflake.strategy=jdbc",
+                        "snowflake.jdbc.initialize-schema=always")
+                .withPropertyValues(properties);
+    }
+}
