@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.testing.Ids;
 import io.github.snowflakeid.testing.Logs;
+import io.github.snowflakeid.testing.MapStore;
 import io.github.snowflakeid.testing.Severable;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -101,6 +102,33 @@ class LostReservationTest {
                 .filteredOn(key -> key.get(1).startsWith("witness/"))
                 .hasSize(256);
         assertThat(logs.errors()).isEmpty();
+    }
+
+    @Test
+    void anInstanceThatStopsRightAfterALossStillRaisesItsCounters() {
+        Map<List<String>, String> backup = Map.copyOf(entries);
+        IdCounters stopping = instance(store);
+        stopping.builder("ticket").build().next();
+
+        restore(backup);
+        stopping.close();
+
+        assertThat(entries.values())
+                .anyMatch(text -> text.contains("next=11 "))
+                .anyMatch(text -> text.endsWith(" open"));
+    }
+
+    @Test
+    void aBlockThatIsLostJustBeforeItsWitnessIsNotUsed() {
+        MarkStore losing = new MapStore() {
+            @Override
+            public boolean compareAndSet(String namespace, String key, String expected, String value) {
+                return key.equals("all") || super.compareAndSet(namespace, key, expected, value);
+            }
+        };
+
+        assertThatThrownBy(instance(losing).builder("ticket").acquireTimeout(Duration.ofSeconds(1))::build)
+                .hasMessageContaining("lost writes");
     }
 
     private IdCounters instance(MarkStore through) {

@@ -101,6 +101,11 @@ class ManyCountersTest {
                 .isThrownBy(daily("tenant").store(new MapStore())::build)
                 .withMessageContaining("another store");
 
+        counters.builder("own").store(new MapStore()).build();
+        assertThatIllegalArgumentException()
+                .isThrownBy(counters.builder("own")::build)
+                .withMessageContaining("another store");
+
         assertThat(daily("tenant").zone(ZoneId.of("America/Lima")).build().nextText())
                 .isEqualTo("20251231-1");
         assertThat(utc.nextText()).isEqualTo("20251231-2");

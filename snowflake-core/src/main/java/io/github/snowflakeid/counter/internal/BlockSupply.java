@@ -24,12 +24,13 @@ final class BlockSupply {
     /** A counter in use stocks the next period this early, so that an outage at midnight goes unnoticed too. */
     private static final long LOOK_AHEAD_MILLIS = 180_000;
 
-    /** A counter in use looks at its demand this often, which costs no call to the store. */
+    /** A counter in use looks at its demand this often, and at its entry, which a store may lose by itself. */
     private static final long ACTIVE_MILLIS = 10_000;
 
     final CounterSettings settings;
     final TextFormat format;
     final StoreQueue queue;
+    final long madeAt;
     final AtomicLong failures = new AtomicLong();
     volatile @Nullable RuntimeException failure;
     volatile boolean started;
@@ -47,13 +48,15 @@ final class BlockSupply {
     private boolean suspect;
     private boolean won;
     private int lostRaces;
+    private long readAt;
 
     BlockSupply(CounterSettings settings, TextFormat format, StoreQueue queue, Consumer<CounterSettings> onFirstStart) {
         this.settings = settings;
         this.format = format;
         this.queue = queue;
         this.onFirstStart = onFirstStart;
-        demand = new Demand(settings, queue.platform.uptimeMillis());
+        madeAt = queue.platform.uptimeMillis();
+        demand = new Demand(settings, madeAt);
     }
 
     @Nullable
@@ -169,7 +172,12 @@ final class BlockSupply {
     private boolean stock(String period) {
         Reserver reserver = reserverOf(period);
         long wanted = demand.wanted(reserver.blocks.inHand());
-        return wanted == 0 || stopped || reserver.reserve(wanted, queue.watch);
+        long uptime = queue.platform.uptimeMillis();
+        if (stopped || (wanted == 0 && (isIdle() || uptime - readAt < ACTIVE_MILLIS / 2))) {
+            return true;
+        }
+        readAt = uptime;
+        return reserver.reserve(wanted, queue.watch);
     }
 
     private synchronized Reserver reserverOf(String period) {
@@ -191,7 +199,7 @@ final class BlockSupply {
             issuedInPastPeriods += past.blocks.stop().issued();
             reservers = reservers.stream().filter(reserver -> reserver != past).toList();
         }
-        past.giveBack();
+        past.giveBack(queue.watch);
     }
 
     /** Another reset would take the same dates' numbers from other entries. Stored format: the name and the reset. */
@@ -237,6 +245,10 @@ final class BlockSupply {
     }
 
     void giveBack() {
-        reservers.forEach(Reserver::giveBack);
+        reservers.forEach(reserver -> reserver.giveBack(queue.watch));
+    }
+
+    void reread() {
+        reservers.forEach(reserver -> reserver.reread(queue.watch));
     }
 }

@@ -45,6 +45,7 @@ public final class Counter {
     private record View(TextFormat format, Day day, Blocks blocks) {}
 
     final long acquireMillis;
+    final boolean hasOwnStore;
     volatile BlockSupply supply;
     volatile boolean built;
 
@@ -66,7 +67,8 @@ public final class Counter {
     private long failuresBefore;
     private long lossesBefore;
 
-    Counter(CounterRegistry registry, BlockSupply supply, long acquireMillis) {
+    Counter(CounterRegistry registry, BlockSupply supply, long acquireMillis, boolean hasOwnStore) {
+        this.hasOwnStore = hasOwnStore;
         this.registry = registry;
         this.supply = supply;
         this.acquireMillis = acquireMillis;
@@ -145,8 +147,8 @@ public final class Counter {
             }
             // The first callers after a restore wait as long as a build does.
             RuntimeException obstacle = present.obstacle();
-            boolean starting =
-                    (!present.started || present.isStopped()) && !(obstacle instanceof IllegalArgumentException);
+            boolean starting = (present.isStopped() || (!present.started && uptime - present.madeAt < acquireMillis))
+                    && !(obstacle instanceof IllegalArgumentException);
             long limit = starting ? acquireMillis : obstacle != null ? FAILING_MILLIS : STARVATION_MILLIS;
             boolean tooLong = uptime - start >= limit || (!starting && uptime - progressAt >= SILENT_MILLIS);
             if (registry.isClosed() || tooLong) {

@@ -56,7 +56,8 @@ public final class CounterRegistry implements Checkpoints.Member {
                 ? running.format
                 : new TextFormat(settings.key(""), settings.format(), settings.periods(), false);
         // Opening a store may create beans, so it comes before the lock.
-        MarkStore store = own != null ? own : running != null ? running.queue.store : otherwise.get();
+        MarkStore store =
+                own != null ? own : known != null && !known.hasOwnStore ? known.supply.queue.store : otherwise.get();
         synchronized (this) {
             if (closed || suspended) {
                 throw new IdGenerationException(
@@ -67,10 +68,10 @@ public final class CounterRegistry implements Checkpoints.Member {
             }
             Counter counter = counters.get(settings.name());
             if (counter == null) {
-                counter = new Counter(this, supply(settings, format, store), acquireMillis);
+                counter = new Counter(this, supply(settings, format, store), acquireMillis, own != null);
                 counters.put(settings.name(), counter);
             } else if (!counter.supply.settings.admits(settings)
-                    || (own != null && own != counter.supply.queue.store)) {
+                    || ((own != null || counter.hasOwnStore) && store != counter.supply.queue.store)) {
                 throw new SettingException(
                         settings.title() + " was built before, with other settings or another store.",
                         "Use the same ones, or another name. Only the zone may change.");

@@ -48,6 +48,10 @@ final class LossWatch {
         grace = new Grace(store, namespace, GRACE_MILLIS, platform::uptimeMillis);
     }
 
+    boolean owesGrace() {
+        return graceOwed;
+    }
+
     boolean isPaused() {
         return paused;
     }

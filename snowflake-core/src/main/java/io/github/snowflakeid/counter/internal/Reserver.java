@@ -72,6 +72,14 @@ final class Reserver {
         return true;
     }
 
+    /** The store may have lost the block just before the witness was written, which then proves nothing about it. */
+    void reread(LossWatch watch) {
+        Reserved block = unconfirmed;
+        if (block != null && parse(store.read(settings.storeNamespace(), period)) < block.first() + block.size()) {
+            watch.found(settings.title() + " lost a reservation that it had just made");
+        }
+    }
+
     /** Hands the block that was just reserved to the callers, or skips it. */
     void settle(boolean kept) {
         Reserved block = unconfirmed;
@@ -83,10 +91,12 @@ final class Reserver {
         }
     }
 
-    /** Stops issuing first. */
-    void giveBack() {
+    /** Stops issuing first. After a loss it raises the entry instead, since nobody else will. */
+    void giveBack(LossWatch watch) {
         long from = blocks.stop().from();
-        if (ourLastWrite != null && from < ourEnd) {
+        if (watch.isPaused()) {
+            reserve(0, watch);
+        } else if (ourLastWrite != null && from < ourEnd) {
             store.compareAndSet(settings.storeNamespace(), period, ourLastWrite, format(from));
         }
     }

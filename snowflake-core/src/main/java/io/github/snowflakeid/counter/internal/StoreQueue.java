@@ -119,7 +119,7 @@ final class StoreQueue {
 
     private long runDue() {
         try {
-            if (platform.uptimeMillis() >= checkAt) {
+            if (platform.uptimeMillis() >= checkAt || (failure == null && watch.owesGrace())) {
                 housekeeping.run();
                 watch.check(isReviewing());
                 checkAt = platform.uptimeMillis() + (watch.isPaused() ? RETRY_MILLIS : CHECK_MILLIS);
@@ -144,7 +144,7 @@ final class StoreQueue {
             }
         }
         long now = platform.uptimeMillis();
-        return Math.max(now, failure != null ? checkAt : Math.min(checkAt, nextDue())) - now;
+        return Math.max(now, failure != null ? checkAt : Math.min(watch.owesGrace() ? now : checkAt, nextDue())) - now;
     }
 
     private void turn() {
@@ -160,7 +160,9 @@ final class StoreQueue {
                 }
             }
             watch.attest(isReviewing());
-            kept = !watch.isPaused();
+            stepped.forEach(BlockSupply::reread);
+            // A review may also be due for a grace that has come and gone.
+            kept = !watch.isPaused() && !isReviewing();
         } finally {
             for (BlockSupply supply : stepped) {
                 schedule(supply, supply.settle(kept));
@@ -221,6 +223,7 @@ final class StoreQueue {
 
     private void lastStep() {
         try {
+            watch.check(false);
             watch.close();
             giveBack(closeBy);
         } catch (RuntimeException e) {

@@ -32,6 +32,8 @@ final class SidePool extends AbstractDataSource implements AutoCloseable {
     /** Whether the copy reaches what the application's DataSource does, or null until that is known. */
     private volatile @Nullable Boolean usable;
 
+    private boolean warned;
+
     private record Copy(HikariDataSource pool, List<Object> origin) {}
 
     private SidePool(DataSource application, Runnable onUnusable) {
@@ -69,17 +71,21 @@ final class SidePool extends AbstractDataSource implements AutoCloseable {
     }
 
     /** A wrapper or a subclass may choose another user or schema than the pool's settings do. */
-    private void compare() throws SQLException {
-        List<String> theirs = placeOf(application.getConnection());
-        boolean same;
-        try {
-            same = theirs.equals(placeOf(connect()));
-        } catch (SQLException | RuntimeException needsTheWrapper) {
-            same = false;
+    private synchronized void compare() throws SQLException {
+        if (usable != null) {
+            return;
         }
-        usable = same;
-        if (!same) {
+        List<String> theirs = placeOf(application.getConnection());
+        try {
+            usable = theirs.equals(placeOf(connect()));
+        } catch (SQLException | RuntimeException e) {
+            // The copy may need the wrapper's login, or the failure may pass, so the next call compares again.
+        }
+        if (Boolean.FALSE.equals(usable)) {
             copy.close();
+        }
+        if (!Boolean.TRUE.equals(usable) && !warned) {
+            warned = true;
             onUnusable.run();
         }
     }
