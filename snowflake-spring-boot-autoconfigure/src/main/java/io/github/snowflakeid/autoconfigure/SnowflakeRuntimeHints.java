@@ -17,11 +17,17 @@ final class SnowflakeRuntimeHints implements RuntimeHintsRegistrar {
 
         hints.resources().registerPattern("io/github/snowflakeid/worker/jdbc/schema.sql");
         // By name, since Hibernate may be absent.
-        for (String type : List.of(ADAPTERS + "HibernateKeyGenerator", ADAPTERS + "HibernateKeyCheck")) {
+        for (String type : List.of(
+                ADAPTERS + "HibernateKeyGenerator",
+                ADAPTERS + "HibernateColumnGenerator",
+                ADAPTERS + "HibernateKeyCheck")) {
             hints.reflection().registerType(TypeReference.of(type), MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS);
         }
-        for (String type :
-                List.of("org.hibernate.generator.GeneratorCreationContext", "org.hibernate.models.spi.MemberDetails")) {
+        for (String type : List.of(
+                "org.hibernate.generator.GeneratorCreationContext",
+                "org.hibernate.models.spi.MemberDetails",
+                "org.hibernate.event.spi.PreInsertEvent",
+                "org.hibernate.integrator.spi.Integrator")) {
             hints.reflection().registerTypeIfPresent(loader, type, MemberCategory.INVOKE_PUBLIC_METHODS);
         }
     }

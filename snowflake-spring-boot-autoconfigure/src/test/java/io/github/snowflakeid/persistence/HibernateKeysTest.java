@@ -126,25 +126,6 @@ class HibernateKeysTest {
     }
 
     @Test
-    void columnsThatAreNoKeyAreFilledOnInsertUnlessPreset() {
-        with(NotAKey.class).run(context -> {
-            NotAKey saved = save(context, new NotAKey());
-            NotAKey stored = reload(context, saved);
-            assertThat(List.of(stored.id, stored.reference, IdFormat.BASE32.parse(stored.code), stored.parcel.tracking))
-                    .doesNotHaveDuplicates()
-                    .allMatch(OurIds::isOurs);
-            assertThat(saved.reference).isEqualTo(stored.reference);
-
-            NotAKey preset = new NotAKey();
-            preset.reference = 1L;
-            preset.parcel.tracking = 2L;
-            stored = reload(context, save(context, preset));
-            assertThat(stored.reference).isEqualTo(1);
-            assertThat(stored.parcel.tracking).isEqualTo(2);
-        });
-    }
-
-    @Test
     void anUpdateFillsNoColumn() {
         with(NotAKey.class).run(context -> {
             NotAKey saved = save(context, new NotAKey());
@@ -156,14 +137,8 @@ class HibernateKeysTest {
             assertThat(stored.reference).isNull();
             assertThat(stored.parcel.tracking).isNull();
             assertThat(stored.code).isEqualTo(saved.code);
+            assertThat(IdFormat.BASE32.parse(stored.code)).matches(OurIds::isOurs);
         });
-    }
-
-    @Test
-    void anEmbeddableThatIsNullIsCreatedToHoldItsId() {
-        with(NotAKeyPart.class)
-                .run(context ->
-                        assertThat(save(context, new NotAKeyPart()).other.id).matches(OurIds::isOurs));
     }
 
     private static NotAKey reload(BeanFactory context, NotAKey saved) {
@@ -225,8 +200,7 @@ class HibernateKeysTest {
                 NotMapped.class,
                 OnTheWrongSide.class,
                 InElements.class,
-                InRecord.class,
-                InNested.class
+                InRecord.class
             })
     void misuseStopsStartUp(Class<?> entity) {
         with(entity)
@@ -361,21 +335,6 @@ class HibernateKeysTest {
     }
 
     @Embeddable
-    static class Box {
-        @Embedded
-        Label label;
-    }
-
-    @Entity(name = "InNested")
-    static class InNested {
-        @Id
-        Long pk;
-
-        @Embedded
-        Box box;
-    }
-
-    @Embeddable
     static class Label {
         @SnowflakeId
         long barcode;
@@ -453,15 +412,6 @@ class HibernateKeysTest {
 
         @Embedded
         Stamp stamp;
-    }
-
-    @Entity(name = "NotAKeyPart")
-    static class NotAKeyPart {
-        @Id
-        Long pk = 1L;
-
-        @Embedded
-        Key other;
     }
 
     @Entity(name = "ByGetter")

@@ -68,9 +68,10 @@ class KeyFillerTest {
             @Id @SnowflakeId Long number, @SnowflakeId Long id) {}
 
     @Test
-    void aMemberThatIsNoKeyIsFilledOnlyOnInsertAndOnlyIfUnset() {
-        assertThat(filler.fill(new Invoice(null, null), false)).isEqualTo(new Invoice(1L, null));
-        assertThat(filler.fill(new Invoice(7L, null), true)).isEqualTo(new Invoice(7L, 2L));
+    void aMemberThatIsNoKeyIsFilledOnInsertOrWithTheKeyAndOnlyIfUnset() {
+        assertThat(filler.fill(new Invoice(7L, null), false)).isEqualTo(new Invoice(7L, null));
+        assertThat(filler.fill(new Invoice(null, null), false)).isEqualTo(new Invoice(1L, 2L));
+        assertThat(filler.fill(new Invoice(7L, null), true)).isEqualTo(new Invoice(7L, 3L));
         Invoice complete = new Invoice(7L, 8L);
         assertThat(filler.fill(complete, true)).isSameAs(complete);
     }

@@ -4,7 +4,11 @@ import static io.github.snowflakeid.persistence.OurIds.assertOurs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.mongodb.client.MongoCollection;
 import io.github.snowflakeid.IdFormat;
+import io.github.snowflakeid.persistence.ColumnCases.Layer;
+import io.github.snowflakeid.persistence.ColumnCases.Parcel;
+import io.github.snowflakeid.persistence.ColumnCases.Row;
 import io.github.snowflakeid.testing.MongoServer;
 import io.github.snowflakeid.testing.MongoSlice;
 import java.math.BigDecimal;
@@ -12,7 +16,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.bson.Document;
 import org.bson.types.ObjectId;
@@ -34,9 +41,12 @@ import org.springframework.data.annotation.Version;
 import org.springframework.data.mongodb.config.EnableMongoAuditing;
 import org.springframework.data.mongodb.config.EnableReactiveMongoAuditing;
 import org.springframework.data.mongodb.core.BulkOperations.BulkMode;
+import org.springframework.data.mongodb.core.FindAndReplaceOptions;
 import org.springframework.data.mongodb.core.MongoTemplate;
 import org.springframework.data.mongodb.core.ReactiveMongoTemplate;
+import org.springframework.data.mongodb.core.ReplaceOptions;
 import org.springframework.data.mongodb.core.mapping.MongoId;
+import org.springframework.data.mongodb.core.query.Criteria;
 import org.springframework.data.mongodb.core.query.Query;
 import org.springframework.data.mongodb.repository.MongoRepository;
 import org.springframework.data.mongodb.repository.ReactiveMongoRepository;
@@ -153,6 +163,64 @@ class MongoKeysTest {
         for (String collection : List.of("note", "ticket", "basket", "receipt")) {
             server.database().getCollection(collection).deleteMany(new Document());
         }
+    }
+
+    @Test
+    void generatedColumns() {
+        ColumnCases cases = new ColumnCases();
+        MongoCollection<Document> parcels = server.database().getCollection("parcel");
+        Layer layer = new Layer(
+                Parcel::new,
+                false,
+                () -> parcels.find().map(MongoKeysTest::flat).into(new ArrayList<>()),
+                () -> parcels.deleteMany(new Document()));
+        cases.runner()
+                .withBean(MongoTemplate.class, () -> new MongoTemplate(blocking.getMongoDatabaseFactory()))
+                .withBean(
+                        ReactiveMongoTemplate.class,
+                        () -> new ReactiveMongoTemplate(reactive.getMongoDatabaseFactory()))
+                .run(context -> {
+                    MongoTemplate sync = context.getBean(MongoTemplate.class);
+                    ReactiveMongoTemplate async = context.getBean(ReactiveMongoTemplate.class);
+                    Query none = Query.query(Criteria.where("text").is("absent"));
+                    FindAndReplaceOptions upsert =
+                            FindAndReplaceOptions.options().upsert();
+                    Map<String, Consumer<List<Row>>> ways = new HashMap<>();
+                    for (Way way : Way.values()) {
+                        ways.put(way.name(), rows -> write(way, rows, sync, async));
+                    }
+                    ways.put("findAndReplace", rows -> rows.forEach(row -> sync.findAndReplace(none, row, upsert)));
+                    ways.put(
+                            "reactive findAndReplace",
+                            rows -> rows.forEach(row ->
+                                    async.findAndReplace(none, row, upsert).block(LIMIT)));
+                    ways.put(
+                            "bulk replace",
+                            rows -> rows.forEach(row -> sync.bulkOps(BulkMode.ORDERED, Parcel.class)
+                                    .replaceOne(none, row, upsert)
+                                    .execute()));
+                    ways.put(
+                            "reactive bulk replace",
+                            rows -> rows.forEach(row -> async.bulkOps(BulkMode.ORDERED, Parcel.class)
+                                    .replaceOne(none, row, upsert)
+                                    .execute()
+                                    .block(LIMIT)));
+                    ways.forEach((name, way) -> cases.fills(layer, name, ColumnCases.then(way, sync::save)));
+                    ReplaceOptions orInsert = ReplaceOptions.replaceOptions().upsert();
+                    cases.refuses(layer, "replace", row -> sync.replace(none, row, orInsert))
+                            .verify();
+                    assertThatThrownBy(() -> sync.replace(none, new Parcel(), orInsert))
+                            .hasMessageContaining("is unset in");
+                });
+    }
+
+    private static Map<String, Object> flat(Document parcel) {
+        Map<String, Object> columns = new HashMap<>(parcel);
+        Document label = parcel.get("label", Document.class);
+        columns.putAll(label);
+        columns.putAll(label.get("inner", Document.class));
+        columns.put("id", parcel.get("_id"));
+        return columns;
     }
 
     @ParameterizedTest
@@ -280,23 +348,24 @@ class MongoKeysTest {
 
     /** Returns the only document of the entity's collection. */
     private Document write(Way way, Object entity) {
-        Class<?> type = entity.getClass();
-        switch (way) {
-            case SAVE -> blocking.save(entity);
-            case INSERT -> blocking.insert(entity);
-            case BATCH -> blocking.insertAll(List.of(entity));
-            case BULK -> blocking.bulkOps(BulkMode.ORDERED, type).insert(entity).execute();
-            case REACTIVE_SAVE -> reactive.save(entity).block(LIMIT);
-            case REACTIVE_INSERT -> reactive.insert(entity).block(LIMIT);
-            case REACTIVE_BATCH -> reactive.insertAll(List.of(entity)).blockLast(LIMIT);
-            case REACTIVE_BULK ->
-                reactive.bulkOps(BulkMode.ORDERED, type)
-                        .insert(entity)
-                        .execute()
-                        .block(LIMIT);
-        }
-        List<Document> stored = blocking.findAll(Document.class, blocking.getCollectionName(type));
+        write(way, List.of(entity), blocking, reactive);
+        List<Document> stored = blocking.findAll(Document.class, blocking.getCollectionName(entity.getClass()));
         assertThat(stored).hasSize(1);
         return stored.get(0);
+    }
+
+    private static void write(Way way, List<?> all, MongoTemplate sync, ReactiveMongoTemplate async) {
+        Class<?> type = all.get(0).getClass();
+        switch (way) {
+            case SAVE -> all.forEach(sync::save);
+            case INSERT -> all.forEach(sync::insert);
+            case BATCH -> sync.insertAll(all);
+            case BULK -> sync.bulkOps(BulkMode.ORDERED, type).insert(all).execute();
+            case REACTIVE_SAVE -> all.forEach(entity -> async.save(entity).block(LIMIT));
+            case REACTIVE_INSERT -> all.forEach(entity -> async.insert(entity).block(LIMIT));
+            case REACTIVE_BATCH -> async.insertAll(all).blockLast(LIMIT);
+            case REACTIVE_BULK ->
+                async.bulkOps(BulkMode.ORDERED, type).insert(all).execute().block(LIMIT);
+        }
     }
 }

@@ -49,6 +49,7 @@ class R2dbcKeysTest {
                 CREATE TABLE note (id BIGSERIAL PRIMARY KEY, reference BIGINT, text TEXT, created TIMESTAMPTZ);
                 CREATE TABLE ticket (id BIGINT PRIMARY KEY, reference TEXT, version BIGINT);
                 CREATE TABLE imported (id BIGINT PRIMARY KEY, reference BIGINT);
+                CREATE TABLE parcel (id BIGINT PRIMARY KEY, reference BIGINT NOT NULL, text TEXT);
                 CREATE TABLE plain (id BIGSERIAL PRIMARY KEY, text TEXT)""");
 
     @Autowired
@@ -122,14 +123,24 @@ class R2dbcKeysTest {
     }
 
     @Test
-    void savingAgainUpdatesAndKeepsBothIds() {
-        Note first = notes.save(Note.of("draft")).block(LIMIT);
-        assertOurs(first.id(), first.reference());
-
-        notes.save(new Note(first.id(), first.reference(), "final", null)).block(LIMIT);
-
-        assertThat(notes.findById(first.id()).block(LIMIT))
-                .isEqualTo(new Note(first.id(), first.reference(), "final", null));
+    void generatedColumns() {
+        ColumnCases cases = new ColumnCases();
+        cases.runner()
+                .withBean(
+                        R2dbcEntityTemplate.class,
+                        () -> new R2dbcEntityTemplate(
+                                template.getDatabaseClient().getConnectionFactory()))
+                .run(context -> {
+                    R2dbcEntityTemplate own = context.getBean(R2dbcEntityTemplate.class);
+                    cases.fills(
+                                    ColumnCases.Layer.sql(ColumnCases.Row::new, false, postgres.sql()),
+                                    "insert",
+                                    ColumnCases.then(
+                                            rows -> rows.forEach(
+                                                    row -> own.insert(row).block(LIMIT)),
+                                            row -> own.update(row).block(LIMIT)))
+                            .verify();
+                });
     }
 
     @Test

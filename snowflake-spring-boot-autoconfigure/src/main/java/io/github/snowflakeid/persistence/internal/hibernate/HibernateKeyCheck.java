@@ -1,12 +1,17 @@
 package io.github.snowflakeid.persistence.internal.hibernate;
 
+import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.persistence.SnowflakeId;
+import io.github.snowflakeid.persistence.internal.hibernate.HibernateColumn.Step;
 import io.github.snowflakeid.persistence.internal.model.KeyType;
 import jakarta.persistence.Id;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Member;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.hibernate.boot.Metadata;
 import org.hibernate.boot.spi.BootstrapContext;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
@@ -15,59 +20,117 @@ import org.hibernate.mapping.Component;
 import org.hibernate.mapping.PersistentClass;
 import org.hibernate.mapping.Property;
 import org.hibernate.mapping.Value;
+import org.hibernate.service.ServiceRegistry;
 import org.hibernate.service.spi.SessionFactoryServiceRegistry;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
 
-/** Stops start-up where Hibernate would silently ignore {@link SnowflakeId}. */
+/** Finds the {@link SnowflakeId} columns that are no key, and stops start-up where one would be ignored. */
 public final class HibernateKeyCheck implements Integrator {
 
     /** Called by Hibernate. */
     public HibernateKeyCheck() {}
 
+    /**
+     * Hibernate's own {@code integrate} does nothing, so a version that changes its parameters would skip ours without
+     * a word. The generators, which the annotation itself names, therefore ask here.
+     */
+    static void requireCallable() {
+        if (!ClassUtils.hasMethod(
+                Integrator.class,
+                "integrate",
+                Metadata.class,
+                BootstrapContext.class,
+                SessionFactoryImplementor.class)) {
+            throw new SettingException(
+                    "@SnowflakeId does not support this version of Hibernate, which would not run its integrator.",
+                    "Upgrade the starter, or use Hibernate 6 or 7.");
+        }
+    }
+
     @Override
     public void integrate(Metadata metadata, BootstrapContext bootstrap, SessionFactoryImplementor factory) {
+        Map<Class<?>, List<HibernateColumn>> columns = new HashMap<>();
         for (PersistentClass entity : metadata.getEntityBindings()) {
-            List<Property> properties = entity.getPropertyClosure();
-            for (Member member : annotated(entity.getMappedClass())) {
-                if (!((AnnotatedElement) member).isAnnotationPresent(Id.class)) {
-                    requireColumn(member, properties);
+            Class<?> type = entity.getMappedClass();
+            if (type != null) {
+                Search search = new Search(bootstrap.getServiceRegistry(), new ArrayList<>());
+                search.in(type, entity.getPropertyClosure(), List.of(), null);
+                if (!search.found().isEmpty()) {
+                    columns.put(type, search.found());
                 }
             }
-            properties.forEach(property -> checkEmbeddable(property.getValue(), null));
+        }
+        if (!columns.isEmpty()) {
+            factory.addObserver(new HibernateColumns(columns));
         }
     }
 
     @Override
     public void disintegrate(SessionFactoryImplementor factory, SessionFactoryServiceRegistry registry) {}
 
-    /** The obstacle, if there is one, is what keeps Hibernate from generating values this deep. */
-    private static void checkEmbeddable(Value value, @Nullable String obstacle) {
-        if (value instanceof org.hibernate.mapping.Collection collection) {
-            checkEmbeddable(collection.getElement(), "an element collection");
-        }
-        // An "embedded" component is Hibernate's view of the entity's own fields, such as the parts of an @IdClass.
-        if (value instanceof Component embeddable && !embeddable.isEmbedded() && !embeddable.isDynamic()) {
-            Class<?> type = embeddable.getComponentClass();
-            String here = obstacle == null && type.isRecord() ? "an embedded record" : obstacle;
-            for (Member member : annotated(type)) {
-                if (here != null) {
+    private record Search(ServiceRegistry services, List<HibernateColumn> found) {
+
+        /** The obstacle, if there is one, is what keeps a value from being written this deep. */
+        void in(Class<?> owner, List<Property> properties, List<Step> path, @Nullable String obstacle) {
+            for (Member member : annotated(owner)) {
+                if (obstacle != null) {
                     throw KeyType.misuse(
                             nameOf(member),
-                            "is in " + here + ", where Hibernate generates no values",
+                            "is in " + obstacle + ", where Hibernate generates no values",
                             "Move it to the entity, or remove the annotation and call IdGenerator.nextId().");
                 }
-                requireColumn(member, embeddable.getProperties());
+                AnnotatedElement element = (AnnotatedElement) member;
+                if (!element.isAnnotationPresent(Id.class)) {
+                    Property column = requireColumn(member, properties);
+                    KeyType type =
+                            HibernateKeyGenerator.typeOf(element.getAnnotation(SnowflakeId.class), member, owner);
+                    found.add(new HibernateColumn(
+                            append(path, column, owner), type, HibernateKeyGenerator.valuesOf(type, services)));
+                    HibernateColumnGenerator.relieve(column);
+                }
             }
-            embeddable.getProperties().forEach(property -> checkEmbeddable(property.getValue(), "a nested embeddable"));
+            for (Property property : properties) {
+                Value value = property.getValue();
+                String here = obstacle;
+                if (value instanceof org.hibernate.mapping.Collection collection) {
+                    value = collection.getElement();
+                    here = "an element collection";
+                }
+                // An "embedded" component is Hibernate's view of the entity's own fields, such as those of an @IdClass.
+                if (value instanceof Component embeddable && !embeddable.isEmbedded() && !embeddable.isDynamic()) {
+                    Class<?> type = embeddable.getComponentClass();
+                    here = here == null && type.isRecord() ? "an embedded record" : here;
+                    if (holdsAnnotation(embeddable)) {
+                        in(type, embeddable.getProperties(), here == null ? append(path, property, owner) : path, here);
+                    }
+                }
+            }
         }
     }
 
-    private static void requireColumn(Member member, List<Property> properties) {
+    /** Other embeddables are left alone, since some have no accessors that Hibernate could find. */
+    private static boolean holdsAnnotation(Value value) {
+        if (value instanceof org.hibernate.mapping.Collection collection) {
+            return holdsAnnotation(collection.getElement());
+        }
+        return value instanceof Component embeddable
+                && !embeddable.isDynamic()
+                && (!annotated(embeddable.getComponentClass()).isEmpty()
+                        || embeddable.getProperties().stream()
+                                .anyMatch(property -> holdsAnnotation(property.getValue())));
+    }
+
+    private static List<Step> append(List<Step> path, Property property, Class<?> owner) {
+        return Stream.concat(path.stream(), Stream.of(Step.of(property, owner))).toList();
+    }
+
+    private static Property requireColumn(Member member, List<Property> properties) {
         for (Property property : properties) {
             boolean same = member.getName().equals(property.getName())
                     || member.getName().equalsIgnoreCase("get" + property.getName());
             if (same && property.getValueGeneratorCreator() != null && property.isInsertable()) {
-                return;
+                return property;
             }
         }
         throw KeyType.misuse(

@@ -10,6 +10,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.util.EnumSet;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.hibernate.engine.config.spi.ConfigurationService;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
@@ -19,6 +20,7 @@ import org.hibernate.generator.EventType;
 import org.hibernate.generator.EventTypeSets;
 import org.hibernate.generator.GeneratorCreationContext;
 import org.hibernate.mapping.PersistentClass;
+import org.hibernate.service.ServiceRegistry;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 
@@ -41,17 +43,12 @@ public final class HibernateKeyGenerator implements BeforeExecutionGenerator, An
 
     @Override
     public void initialize(SnowflakeId annotation, Member member, GeneratorCreationContext context) {
-        KeyType type = KeyType.of(annotation, typeOf(member, context), HibernateKeyCheck.nameOf(member));
+        HibernateKeyCheck.requireCallable();
+        PersistentClass entity = context.getPersistentClass();
         allowAssigned = annotation.allowAssigned();
-        Object setting = context.getServiceRegistry()
-                .requireService(ConfigurationService.class)
-                .getSettings()
-                .get(SETTING);
-        if (setting instanceof KeySources sources) {
-            values = sources.of(type);
-        } else if (setting instanceof IdGenerator generator) {
-            values = KeySources.only(generator).of(type);
-        }
+        values = valuesOf(
+                typeOf(annotation, member, entity == null ? null : entity.getMappedClass()),
+                context.getServiceRegistry());
     }
 
     /** Hibernate 7.3 and later call this one, and mean to remove the other. */
@@ -68,15 +65,7 @@ public final class HibernateKeyGenerator implements BeforeExecutionGenerator, An
         if (allowAssigned && current != null && !KeyType.isUnset(current)) {
             return current;
         }
-        // Not checked earlier: AOT boots Hibernate at build time, with no generator.
-        if (values == null) {
-            throw new IdGenerationException(
-                    "@SnowflakeId on " + entity.getClass().getName() + " has no IdGenerator.",
-                    "Leave snowflake.enabled on. In a factory that Spring does not build, put an IdGenerator in the"
-                            + " Hibernate setting " + SETTING + ".",
-                    null);
-        }
-        return values.get();
+        return Objects.requireNonNull(values).get();
     }
 
     @Override
@@ -89,16 +78,33 @@ public final class HibernateKeyGenerator implements BeforeExecutionGenerator, An
         return EventTypeSets.INSERT_ONLY;
     }
 
-    /** In a generic superclass, only the entity knows the key's type. */
-    private static Class<?> typeOf(Member member, GeneratorCreationContext context) {
-        PersistentClass entity = context.getPersistentClass();
-        Class<?> owner = member.getDeclaringClass();
-        if (entity != null && entity.getMappedClass() != null && owner.isAssignableFrom(entity.getMappedClass())) {
-            owner = entity.getMappedClass();
+    static Supplier<Object> valuesOf(KeyType type, ServiceRegistry services) {
+        Object setting = services.requireService(ConfigurationService.class)
+                .getSettings()
+                .get(SETTING);
+        if (setting instanceof KeySources sources) {
+            return sources.of(type);
         }
-        return (member instanceof Field field
-                        ? ResolvableType.forField(field, owner)
-                        : ResolvableType.forMethodReturnType((Method) member, owner))
-                .toClass();
+        if (setting instanceof IdGenerator generator) {
+            return KeySources.only(generator).of(type);
+        }
+        // This is not refused at once, because AOT boots Hibernate at build time, with no generator.
+        return () -> {
+            throw new IdGenerationException(
+                    "@SnowflakeId on " + type.member() + " has no IdGenerator.",
+                    "Leave snowflake.enabled on. In a factory that Spring does not build, put an IdGenerator in the"
+                            + " Hibernate setting " + SETTING + ".",
+                    null);
+        };
+    }
+
+    /** In a generic superclass, only the mapped class knows the member's type. */
+    static KeyType typeOf(SnowflakeId annotation, Member member, @Nullable Class<?> mapped) {
+        Class<?> declaring = member.getDeclaringClass();
+        Class<?> owner = mapped != null && declaring.isAssignableFrom(mapped) ? mapped : declaring;
+        ResolvableType type = member instanceof Field field
+                ? ResolvableType.forField(field, owner)
+                : ResolvableType.forMethodReturnType((Method) member, owner);
+        return KeyType.of(annotation, type.toClass(), HibernateKeyCheck.nameOf(member));
     }
 }

@@ -23,6 +23,13 @@ public final class KeyFiller {
         this.sources = sources;
     }
 
+    /** Draws nothing, and throws where it would have filled a member. */
+    public static KeyFiller refusing(String write) {
+        return new KeyFiller(key -> () -> {
+            throw key.unsetIn(write);
+        });
+    }
+
     /** Refuses misuse and unknown generators, in the class and in the children that it declares. */
     public void check(Class<?> entity) {
         reachableFrom(entity);
@@ -55,8 +62,8 @@ public final class KeyFiller {
     }
 
     /**
-     * Fills the unset keys, and when inserting also the unset members that are no key. Returns the entity, or a copy
-     * if a final field had to change.
+     * Fills the unset keys. The unset members that are no key are filled when inserting, and in any object whose key is
+     * filled. Returns the entity, or a copy if a final field had to change.
      */
     public <T> T fill(T entity, boolean inserting) {
         return new Walk(false).from(entity, inserting);
@@ -122,8 +129,12 @@ public final class KeyFiller {
             return result;
         }
 
-        private Object members(Object owner, boolean fillsAll) {
+        private Object members(Object owner, boolean inserting) {
             EntityPlan plan = plan(owner.getClass());
+            boolean fillsAll = inserting
+                    || plan.targets().stream()
+                            .anyMatch(target -> target.isKey()
+                                    && KeyType.isUnset(target.attribute().get(owner)));
             Map<Attribute, Object> finals = new HashMap<>();
             for (EntityPlan.Target target : plan.targets()) {
                 if ((fillsAll || target.isKey())

@@ -66,6 +66,13 @@ public record KeyType(
         };
     }
 
+    /** For a write that may hit an existing row, whose value neither NULL nor a new ID may replace. */
+    public SettingException unsetIn(String write) {
+        return misuse(
+                "is unset in " + write + ", which does not tell a new row from an existing one",
+                "Insert a new entity instead. For an existing one, set the value that is stored.");
+    }
+
     public SettingException misuse(String problem, String fix) {
         return misuse(member, problem, fix);
     }

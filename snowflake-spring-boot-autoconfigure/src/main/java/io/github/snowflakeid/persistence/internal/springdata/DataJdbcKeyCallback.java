@@ -13,6 +13,7 @@ import org.springframework.data.relational.core.mapping.event.BeforeSaveCallback
 /** Spring Data JDBC's side of {@link SnowflakeId}. */
 public final class DataJdbcKeyCallback implements BeforeConvertCallback<Object>, BeforeSaveCallback<Object> {
 
+    private final KeyFiller upserts = KeyFiller.refusing("an upsert");
     private final KeyFiller filler;
 
     public DataJdbcKeyCallback(KeySources sources) {
@@ -28,14 +29,18 @@ public final class DataJdbcKeyCallback implements BeforeConvertCallback<Object>,
     /** Only the planned statements tell an insert from an update, and the root's other columns can still change. */
     @Override
     public Object onBeforeSave(Object aggregate, MutableAggregateChange<Object> change) {
-        return filler.hasMembers(aggregate.getClass()) && insertsRoot(change)
-                ? filler.fill(aggregate, true)
-                : aggregate;
-    }
-
-    private static boolean insertsRoot(MutableAggregateChange<Object> change) {
+        if (!filler.hasMembers(aggregate.getClass())) {
+            return aggregate;
+        }
         List<DbAction<?>> actions = new ArrayList<>();
         change.forEachAction(actions::add);
-        return actions.stream().anyMatch(DbAction.InsertRoot.class::isInstance);
+        // The action is named, because Spring Data has it only from 4.1.
+        if (actions.stream()
+                .anyMatch(action -> action.getClass().getSimpleName().equals("UpsertRoot"))) {
+            return upserts.fill(aggregate, true);
+        }
+        return actions.stream().anyMatch(DbAction.InsertRoot.class::isInstance)
+                ? filler.fill(aggregate, true)
+                : aggregate;
     }
 }

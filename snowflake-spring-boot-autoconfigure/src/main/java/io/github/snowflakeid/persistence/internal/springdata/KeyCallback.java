@@ -71,7 +71,7 @@ public abstract class KeyCallback implements Ordered {
         return filler.fill(entity, isNew(entity));
     }
 
-    private boolean wouldFill(Object entity, boolean inserting) {
+    boolean wouldFill(Object entity, boolean inserting) {
         try {
             rehearsal.fill(entity, inserting);
             return false;
@@ -89,13 +89,33 @@ public abstract class KeyCallback implements Ordered {
     /** The callback of blocking Spring Data MongoDB. */
     public static final class Mongo extends KeyCallback implements BeforeConvertCallback<Object> {
 
+        private final KeyFiller replacements = KeyFiller.refusing("MongoTemplate.replace");
+
         public Mongo(KeySources sources) {
             super(sources, new MongoMappingContext());
         }
 
         @Override
         public Object onBeforeConvert(Object entity, String collection) {
-            return needsIds(entity) ? fill(entity) : entity;
+            if (entity instanceof Map || !wouldFill(entity, true)) {
+                return entity;
+            }
+            return isReplacing() ? replacements.fill(entity, true) : fill(entity);
+        }
+
+        /**
+         * {@code replace} converts the entity before it calls back, so it would store nothing that is filled here. Only
+         * the stack tells it from the other writes.
+         */
+        private static boolean isReplacing() {
+            return StackWalker.getInstance()
+                    .walk(frames -> frames.filter(
+                                    frame -> frame.getClassName().startsWith("org.springframework.data.mongodb.core."))
+                            .map(StackWalker.StackFrame::getMethodName)
+                            .filter(method -> !method.startsWith("maybe"))
+                            .findFirst()
+                            .filter("replace"::equals)
+                            .isPresent());
         }
     }
 
