@@ -41,6 +41,7 @@ class ArchitectureTest {
             internal.host                   : internal.issue
             internal.shared                 : internal.issue
             counter..                       :
+            series..                        : counter..
             worker.etcd..                   :
             worker.jdbc                     :
             worker.kubernetes..             :
@@ -60,10 +61,10 @@ class ArchitectureTest {
             json.internal.web               : json json.internal.model
             json.internal.openapi           : json json.internal.model persistence
             autoconfigure.internal.settings :
-            autoconfigure.internal.beans    : autoconfigure.internal.settings counter..
+            autoconfigure.internal.beans    : autoconfigure.internal.settings counter.. series..
             autoconfigure                   : autoconfigure.internal.* counter.. internal.host
-            autoconfigure.store             : autoconfigure autoconfigure.internal.* worker.*
-            autoconfigure.keys              : autoconfigure autoconfigure.internal.* counter.. persistence*
+            autoconfigure.store             : autoconfigure autoconfigure.internal.* worker.* counter.. series..
+            autoconfigure.keys              : autoconfigure autoconfigure.internal.* counter.. persistence* series..
             autoconfigure.web               : autoconfigure autoconfigure.internal.* json*
             autoconfigure.actuate           : autoconfigure autoconfigure.internal.* counter..
             """;
@@ -133,7 +134,7 @@ class ArchitectureTest {
                         "counter.IdCounters$Builder",
                         "counter.IdCounters$Reset",
                         "counter.CounterStatus",
-                        "persistence.SnowflakeId",
+                        "series.NumberSeries", "persistence.SnowflakeId",
                         "json.JsonStringId",
                         "json.PublicId",
                         "autoconfigure.SnowflakeAutoConfiguration",

@@ -1,4 +1,5 @@
 package io.github.snowflakeid.autoconfigure;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
@@ -30,7 +31,7 @@ final class CounterFactory {
         IdCounters.Builder builder = counters.builder(name)
                 .start(own.start())
                 .reset(own.reset())
-                .zone(zone(keys + "zone", own.zone()))
+                .zone(TypedValues.zone(keys + "zone", own.zone()))
                 .format(own.format())
                 .maxBlock(own.maxBlock())
                 .mustExist(own.mustExist())
@@ -43,18 +44,6 @@ final class CounterFactory {
                                 ? stores.ofStrategy("name a store in " + KnownKey.PREFIX + keys + "store")
                                 : stores.named(keys + "store", own.store()))
                 .build();
-    }
-
-    private static ZoneId zone(String key, String typed) {
-        try {
-            return ZoneId.of(typed);
-        } catch (DateTimeException e) {
-            throw new SettingException(
-                    key,
-                    typed,
-                    "not a time zone.",
-                    "Use a name such as UTC or Asia/Shanghai. In YAML, put an offset in quotes: \"+10:00\".");
-        }
     }
 
     /** Finds the store of a counter, and refuses one in which its numbers would repeat. */

@@ -1,4 +1,5 @@
 package io.github.snowflakeid.autoconfigure;
+import io.github.snowflakeid.autoconfigure.internal.beans.NamedBeans;
 
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.SnowflakeGenerator;
@@ -29,26 +30,14 @@ record NamedBeanRegistrar(Environment environment) implements ImportBeanDefiniti
         for (String name : Counters.NAMED.names(environment)) {
             registry.registerBeanDefinition(
                     Counters.NAMED.beanName(name),
-                    definition(name, IdCounter.class, CounterFactory.BEAN_NAME, "named"));
+                    NamedBeans.definition(name, IdCounter.class, CounterFactory.BEAN_NAME, "named"));
         }
     }
 
     private static RootBeanDefinition onlyByQualifier(String name, Class<?> type, String method) {
-        RootBeanDefinition bean = definition(name, type, GeneratorFactory.BEAN_NAME, method);
+        RootBeanDefinition bean = NamedBeans.definition(name, type, GeneratorFactory.BEAN_NAME, method);
         bean.setDefaultCandidate(false);
         return bean;
     }
 
-    /** Defines a bean that the factory bean's method makes from the entry's name. It is never lazy. */
-    private static RootBeanDefinition definition(String name, Class<?> type, String factoryBean, String method) {
-        RootBeanDefinition bean = new RootBeanDefinition();
-        bean.setTargetType(type);
-        bean.setFactoryBeanName(factoryBean);
-        bean.setUniqueFactoryMethodName(method);
-        bean.getConstructorArgumentValues().addIndexedArgumentValue(0, name);
-        bean.addQualifier(new AutowireCandidateQualifier(Qualifier.class, name));
-        bean.setDependsOn(factoryBean);
-        bean.setLazyInit(false);
-        return bean;
     }
-}

@@ -68,7 +68,9 @@ public final class TextFormat {
                         List.of(format, periods.reset(), periods.yearStarts()), rule -> mustShowStartOfYear());
     }
 
-    boolean hasDate() {
+    public boolean hasScope() { return format.contains(SCOPE); }
+
+boolean hasDate() {
         return format.contains("{date:");
     }
 

@@ -1,4 +1,7 @@
 package io.github.snowflakeid.autoconfigure.store;
+import javax.sql.DataSource;
+import org.springframework.util.ClassUtils;
+import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
 
 import io.github.snowflakeid.autoconfigure.internal.settings.KeyTraits;
 import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
@@ -11,7 +14,7 @@ import org.springframework.context.annotation.Lazy;
  * The jdbc strategy. It shares its prefix with the data warehouse's {@code snowflake.jdbc.url}.
  *
  * @param tableName Table that holds the marks, with an optional schema prefix.
- * @param initializeSchema When to create the table if it is missing.
+ * @param initializeSchema When to create the tables of marks and of series if they are missing.
  */
 @ConfigurationProperties("snowflake.jdbc")
 @SharedPrefix
@@ -26,6 +29,14 @@ record JdbcProperties(
     enum InitializeSchema {
         ALWAYS,
         EMBEDDED,
-        NEVER
-    }
+        NEVER;
+
+boolean appliesTo(DataSource dataSource) {
+ClassLoader loader = JdbcProperties.class.getClassLoader();
+return this == ALWAYS || (this == EMBEDDED
+&& ClassUtils.isPresent("org.springframework.boot.jdbc.EmbeddedDatabaseConnection", loader)
+&& ClassUtils.isPresent("org.springframework.jdbc.core.JdbcTemplate", loader)
+&& EmbeddedDatabaseConnection.isEmbedded(dataSource));
+}
+}
 }

@@ -42,24 +42,12 @@ class JdbcStoreConfiguration extends StoreConfiguration implements DisposableBea
         this.marked = marked;
     }
 
-    /** Never created. Boot records in its definition which beans initialise the database. */
-    @Bean(Migrations.MARKER)
-    @Lazy
-    @DependsOnDatabaseInitialization
-    static Migrations.Marker snowflakeMigrationsMarker() {
-        return new Migrations.Marker();
-    }
-
     @Override
     public MarkStore open() {
         JdbcProperties jdbc = beans.getBean(JdbcProperties.class);
         DataSource dataSource = apartFromCallers(Stores.keepOpen(beans, DataSource.class, dataSource()));
-        boolean create = switch (jdbc.initializeSchema()) {
-            case ALWAYS -> true;
-            case EMBEDDED -> isEmbedded(dataSource);
-            case NEVER -> false;
-        };
-        MarkStore store = new JdbcMarkStore(dataSource, jdbc.tableName(), create);
+        boolean create = jdbc.initializeSchema().appliesTo(dataSource);
+MarkStore store = new JdbcMarkStore(dataSource, jdbc.tableName(), create);
         Supplier<TableState> table = () -> TableState.of(dataSource, jdbc.tableName());
         Runnable migrate = () -> new Migrations(beans).run(() -> create || table.get() == TableState.PRESENT);
         new JavaMigrations(beans).order(migrate, create, table);
@@ -114,9 +102,4 @@ class JdbcStoreConfiguration extends StoreConfiguration implements DisposableBea
                 : "Add spring-boot-starter-jdbc and set spring.datasource.url, or choose another strategy.";
     }
 
-    private boolean isEmbedded(DataSource dataSource) {
-        return has("org.springframework.boot.jdbc.EmbeddedDatabaseConnection")
-                && has("org.springframework.jdbc.core.JdbcTemplate")
-                && EmbeddedDatabaseConnection.isEmbedded(dataSource);
     }
-}

@@ -1,4 +1,7 @@
 package io.github.snowflakeid.autoconfigure.internal.beans;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.support.AutowireCandidateQualifier;
 
 import io.github.snowflakeid.autoconfigure.internal.settings.KnownKey;
 import io.github.snowflakeid.internal.Messages;
@@ -60,7 +63,20 @@ public record NamedBeans(String group) {
         return key() + "." + name;
     }
 
-    /** The bean name of each bean of a type. An entry's bean goes by its key, any other by its bean name. */
+    /** Defines a bean that the factory bean's method makes from the entry's name. It is never lazy. */
+public static RootBeanDefinition definition(String name, Class<?> type, String factoryBean, String method) {
+RootBeanDefinition bean = new RootBeanDefinition();
+bean.setTargetType(type);
+bean.setFactoryBeanName(factoryBean);
+bean.setUniqueFactoryMethodName(method);
+bean.getConstructorArgumentValues().addIndexedArgumentValue(0, name);
+bean.addQualifier(new AutowireCandidateQualifier(Qualifier.class, name));
+bean.setDependsOn(factoryBean);
+bean.setLazyInit(false);
+return bean;
+}
+
+/** The bean name of each bean of a type. An entry's bean goes by its key, any other by its bean name. */
     public Map<String, String> beanNames(ListableBeanFactory beans, Class<?> type) {
         String prefix = beanName("");
         Map<String, String> names = new TreeMap<>();

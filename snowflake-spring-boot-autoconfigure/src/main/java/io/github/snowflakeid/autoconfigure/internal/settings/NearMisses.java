@@ -43,8 +43,8 @@ public final class NearMisses {
 
     /** YAML reads a text in braces as a map with empty values, and the counter would keep its default format. */
     private static void refuseUnquotedFormat(String name) {
-        int format = name.indexOf(".format.number");
-        if (format > 0 && name.startsWith(KnownKey.PREFIX + "counters.")) {
+        int format = name.indexOf(".format.");
+if (name.matches("snowflake\\.(counters|series)\\..*\\.format\\.number.*")) {
             throw new SettingException(
                     Messages.quote(name.substring(0, format) + ".format")
                             + " was read as a map, because it starts with a brace.",

@@ -1,0 +1,5 @@
+/** Not API. */
+@NullMarked
+package io.github.snowflakeid.series.internal;
+
+import org.jspecify.annotations.NullMarked;
