@@ -12,5 +12,5 @@ snowflake:
   jdbc:
     initialize-schema: always
   counters:
-    invoice:
+    ticket:
       start: 1

@@ -8,6 +8,10 @@ spring:
     hibernate:
       ddl-auto: update
 snowflake:
+  series:
+    invoice:
+      format: "INV-{date:yyyy}-{number:6}"
+      reset: yearly
   json:
     string-ids: true
 springdoc:

@@ -1,4 +1,8 @@
 package io.github.snowflakeid.guides;
+import org.springframework.transaction.support.TransactionTemplate;
+import io.github.snowflakeid.series.NumberSeries;
+import java.time.LocalDate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -85,18 +89,27 @@ class CountersPageTest {
                 DROP SCHEMA public CASCADE;
                 CREATE SCHEMA public;
                 CREATE TABLE leaf_alloc (biz_tag VARCHAR(128) PRIMARY KEY, max_id BIGINT NOT NULL);
-                INSERT INTO leaf_alloc VALUES ('invoice', %1$d), ('other', 9000000);
+                INSERT INTO leaf_alloc VALUES ('order', %1$d), ('other', 9000000);
                 CREATE TABLE cosid (name VARCHAR(100) PRIMARY KEY, last_max_id BIGINT NOT NULL);
-                INSERT INTO cosid VALUES ('shop.invoice', %1$d), ('shop.other', 9000000);
-                CREATE SEQUENCE invoice_seq INCREMENT BY 50 START WITH %1$d;
+                INSERT INTO cosid VALUES ('shop.order', %1$d), ('shop.other', 9000000);
+                CREATE SEQUENCE order_seq INCREMENT BY 50 START WITH %1$d;
                 """.formatted(NEAR));
     }
 
     @Test
     void theOpeningExampleGivesDatedTexts() {
         release(PAGE.block("A first", "yaml"))
-                .run(context -> assertThat(invoices(context).nextText()).matches("INV-[0-9]{8}-0001"));
-    }
+                .run(context -> assertThat(context.getBean(IdCounter.class).nextText()).matches("T-[0-9]{8}-0001")); }
+
+@Test
+void theSeriesRunsOnThePrintedTable() {
+sql.execute(PAGE.block("A series", "sql"));
+release(PAGE.block("A series", "yaml")).withBean(DataSourceTransactionManager.class, dataSource).run(context -> {
+TransactionTemplate transactions = new TransactionTemplate(context.getBean(DataSourceTransactionManager.class));
+String text = transactions.execute(status -> context.getBean(NumberSeries.class).scope("acme").on(LocalDate.of(2026, 12, 25)).nextText());
+assertThat(text).isEqualTo("INV-2026-000001");
+});
+}
 
     @Test
     void eachTenantCountsAloneInPlainJava() throws IOException {
@@ -119,21 +132,21 @@ class CountersPageTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 50})
     void leafStopsBelowTheCounter(int step) {
-        String fetch = "UPDATE leaf_alloc SET max_id = max_id + %1$d WHERE biz_tag = 'invoice' RETURNING max_id - %1$d";
-        move("From Leaf", "invoice_fence", () -> blocks(fetch, step));
+        String fetch = "UPDATE leaf_alloc SET max_id = max_id + %1$d WHERE biz_tag = 'order' RETURNING max_id - %1$d";
+        move("From Leaf", "order_fence", () -> blocks(fetch, step));
     }
 
     @ParameterizedTest
     @ValueSource(ints = {1, 50})
     void cosIdStopsBelowTheCounter(int step) {
-        String fetch = "UPDATE cosid SET last_max_id = last_max_id + %1$d WHERE name = 'shop.invoice'"
+        String fetch = "UPDATE cosid SET last_max_id = last_max_id + %1$d WHERE name = 'shop.order'"
                 + " RETURNING last_max_id - %1$d + 1";
-        move("From CosId", "invoice_fence", () -> blocks(fetch, step));
+        move("From CosId", "order_fence", () -> blocks(fetch, step));
     }
 
     @Test
     void aPlainSequenceStopsBelowTheCounter() {
-        move("From a sequence", "reached maximum value", () -> blocks("SELECT nextval('invoice_seq')", 1));
+        move("From a sequence", "reached maximum value", () -> blocks("SELECT nextval('order_seq')", 1));
     }
 
     @ParameterizedTest
@@ -151,7 +164,7 @@ class CountersPageTest {
         sql.execute("""
                 UPDATE leaf_alloc SET max_id = 5000001;
                 UPDATE cosid SET last_max_id = 5000000;
-                SELECT setval('invoice_seq', 4999951);
+                SELECT setval('order_seq', 4999951);
                 """);
 
         assertThatThrownBy(() -> fence("From Leaf")).hasStackTraceContaining("is violated by some row");
@@ -168,7 +181,7 @@ class CountersPageTest {
         fence(heading);
 
         release(MOVING.block("The steps", "yaml")).run(context -> {
-            IdCounter counter = invoices(context);
+            IdCounter counter = orders(context);
             Queue<Long> fresh = new ConcurrentLinkedQueue<>();
             List<CompletableFuture<Void>> running = instances.stream()
                     .map(instance -> CompletableFuture.runAsync(
@@ -221,9 +234,9 @@ class CountersPageTest {
     private static LongSupplier keysOf(SessionFactory instance) {
         return () -> {
             try (Session session = instance.openSession()) {
-                Invoice invoice = new Invoice();
-                session.persist(invoice);
-                return invoice.id;
+                Invoice order = new Invoice();
+                session.persist(order);
+                return order.id;
             }
         };
     }
@@ -238,17 +251,17 @@ class CountersPageTest {
                         context -> context.getEnvironment().getPropertySources().addFirst(settings.get(0)));
     }
 
-    private static IdCounter invoices(ApplicationContext context) {
+    private static IdCounter orders(ApplicationContext context) {
         return BeanFactoryAnnotationUtils.qualifiedBeanOfType(
-                context.getAutowireCapableBeanFactory(), IdCounter.class, "invoice");
+                context.getAutowireCapableBeanFactory(), IdCounter.class, "order");
     }
 
     @Entity(name = "Invoice")
     static class Invoice {
 
         @Id
-        @GeneratedValue(generator = "invoice_seq")
-        @SequenceGenerator(name = "invoice_seq", sequenceName = "invoice_seq", allocationSize = 50)
+        @GeneratedValue(generator = "order_seq")
+        @SequenceGenerator(name = "order_seq", sequenceName = "order_seq", allocationSize = 50)
         Long id;
     }
 }

@@ -187,7 +187,7 @@ for (int conflicts = 0; ; conflicts++) {
 try {
 transaction.run();
 return conflicts;
-} catch (ConcurrencyFailureException e) {
+} catch (TransientDataAccessException e) {
 assertThat(conflicts).isLessThan(1_000);
 }
 }

@@ -26,11 +26,11 @@ class IdServiceTest {
     @Test
     void numbersArePlainTextAndGoOnAfterARestart() throws Exception {
         try (ConfigurableApplicationContext service = start()) {
-            HttpResponse<String> first = get(service, "segment/get/invoice");
+            HttpResponse<String> first = get(service, "segment/get/ticket");
             assertThat(first.body()).isEqualTo("1");
             assertThat(first.headers().firstValue("Content-Type").orElseThrow()).startsWith("text/plain");
             assertThat(first.headers().firstValue("Cache-Control")).hasValue("no-store");
-            assertThat(get(service, "segment/get/invoice").body()).isEqualTo("2");
+            assertThat(get(service, "segment/get/ticket").body()).isEqualTo("2");
 
             long id = Long.parseLong(get(service, "snowflake/get/anything").body());
             assertThat(id).isGreaterThan(IdLayout.TWITTER.minIdAt(Instant.now().minusSeconds(60)));
@@ -38,7 +38,7 @@ class IdServiceTest {
                     .isGreaterThan(id);
         }
         try (ConfigurableApplicationContext service = start()) {
-            assertThat(get(service, "segment/get/invoice").body()).isEqualTo("3");
+            assertThat(get(service, "segment/get/ticket").body()).isEqualTo("3");
         }
     }
 
@@ -52,7 +52,7 @@ class IdServiceTest {
                 get(service, "segment/get/full");
             }
             assertThat(get(service, "segment/get/full").statusCode()).isEqualTo(503);
-            assertThat(get(service, "segment/get/invoice").statusCode()).isEqualTo(200);
+            assertThat(get(service, "segment/get/ticket").statusCode()).isEqualTo(200);
         }
     }
 

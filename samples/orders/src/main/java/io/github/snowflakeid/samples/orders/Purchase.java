@@ -12,7 +12,11 @@ class Purchase {
     @SnowflakeId
     long id;
 
-    String item = "";
+    /** It has no gaps, because it is taken in the transaction that saves the order. */
+@SnowflakeId(generator = "invoice")
+String invoice = "";
+
+String item = "";
 
     Purchase() {}
 
