@@ -35,7 +35,7 @@
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-data-jpa</artifactId>
+      <artifactId>spring-boot-starter-data-jpa-test</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -46,7 +46,7 @@
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-data-jdbc</artifactId>
+      <artifactId>spring-boot-starter-data-jdbc-test</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -159,6 +159,7 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <testIncludes>
+            <testInclude>**/series/SeriesSlicesTest.java</testInclude>
             <testInclude>**/json/**/*Test.java</testInclude>
             <testInclude>**/persistence/**/*Test.java</testInclude>
           </testIncludes>

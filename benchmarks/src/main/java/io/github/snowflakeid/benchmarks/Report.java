@@ -26,9 +26,9 @@ final class Report {
         parts.put("stores", Report::stores);
         parts.put("counters", JmhTables::counters);
         parts.put("tenants", Numbers::tenants);
-parts.put("series", Numbers::series);
-parts.put("scopes", Numbers::scopes);
-parts.put("inserts", Inserts::table);
+        parts.put("series", Numbers::series);
+        parts.put("scopes", Numbers::scopes);
+        parts.put("inserts", Inserts::table);
         parts.put("public-ids", JmhTables::publicIds);
         parts.put("startup", Startup::table);
         if (!parts.keySet().containsAll(List.of(args))) {

@@ -10,11 +10,14 @@ public final class Hashes {
 
     private Hashes() {}
 
-    public static long of(String text) { return ByteBuffer.wrap(sha256(text.getBytes(StandardCharsets.UTF_8))).getLong(); }
+    public static long of(String text) {
+        return ByteBuffer.wrap(sha256(text.getBytes(StandardCharsets.UTF_8))).getLong();
+    }
 
-public static byte[] sha256(byte[] bytes) {
-try { return MessageDigest.getInstance("SHA-256").digest(bytes);
-} catch (NoSuchAlgorithmException e) {
+    public static byte[] sha256(byte[] bytes) {
+        try {
+            return MessageDigest.getInstance("SHA-256").digest(bytes);
+        } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("This JVM lacks SHA-256, which every Java platform must have.", e);
         }
     }

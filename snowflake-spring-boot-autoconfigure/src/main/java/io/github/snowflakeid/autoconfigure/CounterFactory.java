@@ -1,14 +1,12 @@
 package io.github.snowflakeid.autoconfigure;
-import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.autoconfigure.internal.settings.KnownKey;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters;
 import io.github.snowflakeid.internal.SettingException;
-import java.time.DateTimeException;
-import java.time.ZoneId;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** Builds the counters of {@code snowflake.counters} from their settings. */

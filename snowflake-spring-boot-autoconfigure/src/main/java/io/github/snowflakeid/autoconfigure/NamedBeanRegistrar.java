@@ -1,13 +1,11 @@
 package io.github.snowflakeid.autoconfigure;
-import io.github.snowflakeid.autoconfigure.internal.beans.NamedBeans;
 
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
+import io.github.snowflakeid.autoconfigure.internal.beans.NamedBeans;
 import io.github.snowflakeid.counter.IdCounter;
-import org.springframework.beans.factory.annotation.Qualifier;
-import org.springframework.beans.factory.support.AutowireCandidateQualifier;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
@@ -39,5 +37,4 @@ record NamedBeanRegistrar(Environment environment) implements ImportBeanDefiniti
         bean.setDefaultCandidate(false);
         return bean;
     }
-
-    }
+}

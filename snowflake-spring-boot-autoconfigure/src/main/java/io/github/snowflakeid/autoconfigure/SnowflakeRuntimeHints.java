@@ -15,7 +15,9 @@ final class SnowflakeRuntimeHints implements RuntimeHintsRegistrar {
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
 
-        hints.resources().registerPattern("io/github/snowflakeid/worker/jdbc/schema.sql").registerPattern("io/github/snowflakeid/series/schema.sql");
+        hints.resources()
+                .registerPattern("io/github/snowflakeid/worker/jdbc/schema.sql")
+                .registerPattern("io/github/snowflakeid/series/schema.sql");
         // By name, since Hibernate may be absent.
         for (String type : List.of(
                 ADAPTERS + "HibernateKeyGenerator",

@@ -1,8 +1,4 @@
 package io.github.snowflakeid.guides;
-import org.springframework.transaction.support.TransactionTemplate;
-import io.github.snowflakeid.series.NumberSeries;
-import java.time.LocalDate;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters;
+import io.github.snowflakeid.series.NumberSeries;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Jpa;
@@ -23,6 +20,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -48,8 +46,10 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.io.ByteArrayResource;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
+import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.StringUtils;
 
 /** Runs docs/counters.md and docs/moving-to-counters.md as printed, on PostgreSQL, while old instances fetch blocks. */
@@ -99,17 +99,25 @@ class CountersPageTest {
     @Test
     void theOpeningExampleGivesDatedTexts() {
         release(PAGE.block("A first", "yaml"))
-                .run(context -> assertThat(context.getBean(IdCounter.class).nextText()).matches("T-[0-9]{8}-0001")); }
+                .run(context ->
+                        assertThat(context.getBean(IdCounter.class).nextText()).matches("T-[0-9]{8}-0001"));
+    }
 
-@Test
-void theSeriesRunsOnThePrintedTable() {
-sql.execute(PAGE.block("A series", "sql"));
-release(PAGE.block("A series", "yaml")).withBean(DataSourceTransactionManager.class, dataSource).run(context -> {
-TransactionTemplate transactions = new TransactionTemplate(context.getBean(DataSourceTransactionManager.class));
-String text = transactions.execute(status -> context.getBean(NumberSeries.class).scope("acme").on(LocalDate.of(2026, 12, 25)).nextText());
-assertThat(text).isEqualTo("INV-2026-000001");
-});
-}
+    @Test
+    void theSeriesRunsOnThePrintedTable() {
+        sql.execute(PAGE.block("A series", "sql"));
+        release(PAGE.block("A series", "yaml"))
+                .withBean(DataSourceTransactionManager.class, dataSource)
+                .run(context -> {
+                    TransactionTemplate transactions =
+                            new TransactionTemplate(context.getBean(DataSourceTransactionManager.class));
+                    String text = transactions.execute(status -> context.getBean(NumberSeries.class)
+                            .scope("acme")
+                            .on(LocalDate.of(2026, 12, 25))
+                            .nextText());
+                    assertThat(text).isEqualTo("INV-2026-000001");
+                });
+    }
 
     @Test
     void eachTenantCountsAloneInPlainJava() throws IOException {

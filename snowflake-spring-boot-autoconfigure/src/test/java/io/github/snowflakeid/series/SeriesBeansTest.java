@@ -1,38 +1,40 @@
 package io.github.snowflakeid.series;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static io.github.snowflakeid.series.SeriesContract.onJdbc;
+import static io.github.snowflakeid.series.SeriesContract.series;
+import static io.github.snowflakeid.series.SeriesContract.transactions;
+import static io.github.snowflakeid.testing.Contexts.assertFailure;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.UUID;
-import org.springframework.transaction.support.TransactionTemplate;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Machine;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.transaction.IllegalTransactionStateException;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
-import javax.sql.DataSource;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.github.snowflakeid.testing.Contexts;
+import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
-import static io.github.snowflakeid.testing.Contexts.assertFailure;
-import static io.github.snowflakeid.series.SeriesContract.transactions;
-import static io.github.snowflakeid.series.SeriesContract.series;
-import static io.github.snowflakeid.series.SeriesContract.onJdbc;
-
+import org.springframework.transaction.IllegalTransactionStateException;
+import org.springframework.transaction.support.TransactionTemplate;
 
 class SeriesBeansTest {
 
-@TempDir Path directory;
+    @TempDir
+    Path directory;
 
-@ParameterizedTest
-@CsvSource(delimiter = '|', textBlock = """
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
         series.invoice.reset=yearly       | snowflake.series.invoice.format
         series.invoice.year-starts=04-01  | does not reset yearly
         series.invoice.year-starts=02-29  | not a day of every year
@@ -41,72 +43,113 @@ class SeriesBeansTest {
         jdbc.initialize-schema=never      | CREATE TABLE IF NOT EXISTS snowflake_series
         generators.invoice.worker-id=2    | names both a generator
         """)
-void aBadSettingStopsStartUp(String setting, String message) {
-onJdbc(directory).withPropertyValues("snowflake." + setting).run(context -> assertFailure(context).contains(message));
-}
+    void aBadSettingStopsStartUp(String setting, String message) {
+        onJdbc(directory)
+                .withPropertyValues("snowflake." + setting)
+                .run(context -> assertFailure(context).contains(message));
+    }
 
-@Test
-void r2dbcStopsStartUp() {
-Contexts.runner(directory)
-.withConfiguration(Contexts.boots("R2dbcAutoConfiguration", "R2dbcTransactionManagerAutoConfiguration", "DataSourceAutoConfiguration"))
-.withPropertyValues("snowflake.series.invoice.start=1", "spring.r2dbc.url=r2dbc:postgresql://127.0.0.1:" + Machine.freePort() + "/none")
-.run(context -> assertFailure(context).contains("cannot work under R2DBC"));
-}
+    @Test
+    void r2dbcStopsStartUp() {
+        Contexts.runner(directory)
+                .withConfiguration(Contexts.boots(
+                        "R2dbcAutoConfiguration",
+                        "R2dbcTransactionManagerAutoConfiguration",
+                        "DataSourceAutoConfiguration"))
+                .withPropertyValues(
+                        "snowflake.series.invoice.start=1",
+                        "spring.r2dbc.url=r2dbc:postgresql://127.0.0.1:" + Machine.freePort() + "/none")
+                .run(context -> assertFailure(context).contains("cannot work under R2DBC"));
+    }
 
-@Test
-void aNumberThatCouldNotBeTakenBackIsRefused() {
-onJdbc(directory).withPropertyValues("spring.datasource.hikari.auto-commit=false").run(context -> {
-JdbcTemplate sql = context.getBean(JdbcTemplate.class);
-assertThatThrownBy(series(context)::next).isInstanceOf(IllegalTransactionStateException.class).hasMessageContaining("outside a transaction");
+    @Test
+    void aNumberThatCouldNotBeTakenBackIsRefused() {
+        onJdbc(directory)
+                .withPropertyValues("spring.datasource.hikari.auto-commit=false")
+                .run(context -> {
+                    JdbcTemplate sql = context.getBean(JdbcTemplate.class);
+                    assertThatThrownBy(series(context)::next)
+                            .isInstanceOf(IllegalTransactionStateException.class)
+                            .hasMessageContaining("outside a transaction");
 
-TransactionTemplate reading = transactions(context);
-reading.setReadOnly(true);
-assertThatThrownBy(() -> reading.execute(transaction -> series(context).next())).hasMessageContaining("read-only");
+                    TransactionTemplate reading = transactions(context);
+                    reading.setReadOnly(true);
+                    assertThatThrownBy(() -> reading.execute(
+                                    transaction -> series(context).next()))
+                            .hasMessageContaining("read-only");
 
-// The transaction is another database's, and the connection to the series' own is merely used in it.
-DataSource other = database();
-assertThatThrownBy(() -> new TransactionTemplate(new DataSourceTransactionManager(other)).execute(transaction -> {
-sql.execute("SELECT 1");
-return series(context).next();
-})).hasMessageContaining("CREATE TABLE IF NOT EXISTS snowflake_series");
-assertThatThrownBy(() -> new TransactionTemplate(new DataSourceTransactionManager(other)).execute(outer -> transactions(context).execute(inner -> series(context).next()))).hasMessageContaining("2 DataSources");
+                    // The transaction is another database's, and the connection to the series' own is merely used in
+                    // it.
+                    DataSource other = database();
+                    assertThatThrownBy(() -> new TransactionTemplate(new DataSourceTransactionManager(other))
+                                    .execute(transaction -> {
+                                        sql.execute("SELECT 1");
+                                        return series(context).next();
+                                    }))
+                            .hasMessageContaining("CREATE TABLE IF NOT EXISTS snowflake_series");
+                    assertThatThrownBy(() -> new TransactionTemplate(new DataSourceTransactionManager(other))
+                                    .execute(outer -> transactions(context)
+                                            .execute(inner -> series(context).next())))
+                            .hasMessageContaining("2 DataSources");
 
-assertThat(sql.queryForList("SELECT * FROM snowflake_series")).isEmpty();
-});
-}
+                    assertThat(sql.queryForList("SELECT * FROM snowflake_series"))
+                            .isEmpty();
+                });
+    }
 
-@Test
-void aRoutingDataSourceKeepsEachTenantsSeriesInItsDatabase() {
-Map<Object, Object> databases = Map.of("a", database(), "b", database());
-AtomicReference<String> tenant = new AtomicReference<>();
-AbstractRoutingDataSource routing = new AbstractRoutingDataSource() {
-@Override
-protected Object determineCurrentLookupKey() { return tenant.get(); }
-};
-routing.setTargetDataSources(databases);
+    @Test
+    void aRoutingDataSourceKeepsEachTenantsSeriesInItsDatabase() {
+        Map<Object, Object> databases = Map.of("a", database(), "b", database());
+        AtomicReference<String> tenant = new AtomicReference<>();
+        AbstractRoutingDataSource routing = new AbstractRoutingDataSource() {
+            @Override
+            protected Object determineCurrentLookupKey() {
+                return tenant.get();
+            }
+        };
+        routing.setTargetDataSources(databases);
 
-onJdbc(directory).withBean(DataSource.class, () -> routing).run(context -> {
-for (String each : List.of("a", "b", "a")) {
-tenant.set(each);
-transactions(context).execute(transaction -> series(context).next());
-}
-});
+        onJdbc(directory).withBean(DataSource.class, () -> routing).run(context -> {
+            for (String each : List.of("a", "b", "a")) {
+                tenant.set(each);
+                transactions(context).execute(transaction -> series(context).next());
+            }
+        });
 
-assertThat(Stream.of("a", "b").map(each -> new JdbcTemplate((DataSource) databases.get(each)).queryForObject("SELECT last_number FROM snowflake_series", Long.class))).containsExactly(2L, 1L);
-}
+        assertThat(Stream.of("a", "b")
+                        .map(each -> new JdbcTemplate((DataSource) databases.get(each))
+                                .queryForObject("SELECT last_number FROM snowflake_series", Long.class)))
+                .containsExactly(2L, 1L);
+    }
 
-/** A later release must find these rows, or every series would begin again. */
-@Test
-void versionOneOfTheStoredFormOpens() {
-onJdbc(directory).withPropertyValues("snowflake.series.Credit-Note.reset=yearly", "snowflake.series.Credit-Note.year-starts=04-01", "snowflake.series.Credit-Note.format={date:yyyy}-{number}").run(context -> {
-context.getBean(JdbcTemplate.class).update("INSERT INTO snowflake_series VALUES ('invoice', '-', 'never', 'all', 6), ('creditnote', ?, 'yearly--04-01', '2026', 41)", "M_ller.06d8f3a9982b9fbe67e0646e5ba93fc5");
+    /** A later release must find these rows, or every series would begin again. */
+    @Test
+    void versionOneOfTheStoredFormOpens() {
+        onJdbc(directory)
+                .withPropertyValues(
+                        "snowflake.series.Credit-Note.reset=yearly",
+                        "snowflake.series.Credit-Note.year-starts=04-01",
+                        "snowflake.series.Credit-Note.format={date:yyyy}-{number}")
+                .run(context -> {
+                    context.getBean(JdbcTemplate.class)
+                            .update(
+                                    "INSERT INTO snowflake_series VALUES ('invoice', '-', 'never', 'all', 6), ('creditnote', ?, 'yearly--04-01', '2026', 41)",
+                                    "M_ller.06d8f3a9982b9fbe67e0646e5ba93fc5");
 
-transactions(context).executeWithoutResult(transaction -> {
-assertThat(context.getBean("snowflake.series.invoice", NumberSeries.class).next()).isEqualTo(7);
-assertThat(context.getBean("snowflake.series.Credit-Note", NumberSeries.class).scope("Müller").on(LocalDate.of(2027, 3, 31)).nextText()).isEqualTo("2026-42");
-});
-});
-}
+                    transactions(context).executeWithoutResult(transaction -> {
+                        assertThat(context.getBean("snowflake.series.invoice", NumberSeries.class)
+                                        .next())
+                                .isEqualTo(7);
+                        assertThat(context.getBean("snowflake.series.Credit-Note", NumberSeries.class)
+                                        .scope("Müller")
+                                        .on(LocalDate.of(2027, 3, 31))
+                                        .nextText())
+                                .isEqualTo("2026-42");
+                    });
+                });
+    }
 
-private static DataSource database() { return new DriverManagerDataSource("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1"); }
+    private static DataSource database() {
+        return new DriverManagerDataSource("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
+    }
 }

@@ -13,7 +13,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The callers' side of a counter. A call takes its number and its date from one view, so the two always belong together. */
@@ -24,9 +23,6 @@ public final class Counter {
 
     private static final long SILENT_MILLIS = 5_000;
     private static final long STARVATION_MILLIS = 30_000;
-
-    /** Set while a counter that the library did not make is asked for a key. It holds the refusal. */
-    private static final ThreadLocal<Supplier<RuntimeException>> ASKED_FOR_KEY = new ThreadLocal<>();
 
     /** What the application holds. Once it lets go of that, the registry may forget the counter. */
     record Handle(Counter counter) implements IdCounter {
@@ -84,20 +80,9 @@ public final class Counter {
         return counter instanceof Handle ours && ours.counter.resets;
     }
 
-    /** Takes a number from any counter, and throws the refusal if that takes it from one that resets. */
-    public static long nextKey(IdCounter counter, Supplier<RuntimeException> refusal) {
-        ASKED_FOR_KEY.set(refusal);
-        try {
-            return counter.next();
-        } finally {
-            ASKED_FOR_KEY.remove();
-        }
-    }
-
     long next() {
-        Supplier<RuntimeException> refusal = resets ? ASKED_FOR_KEY.get() : null;
-        if (refusal != null) {
-            throw refusal.get();
+        if (resets) {
+            KeyGuard.refuseIfAskedForKey();
         }
         View known = view(resets);
         long number = known == null ? Blocks.NONE : known.blocks().take();

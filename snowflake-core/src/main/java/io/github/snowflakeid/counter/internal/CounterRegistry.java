@@ -31,7 +31,7 @@ public final class CounterRegistry implements Checkpoints.Member {
 
     private final Platform platform;
     private final Map<String, Counter> counters = new ConcurrentHashMap<>();
-    private final Map<MarkStore, StoreQueue> queues = new IdentityHashMap<>();
+    private final IdentityHashMap<MarkStore, StoreQueue> queues = new IdentityHashMap<>();
     private final ReferenceQueue<Counter.Handle> collected = new ReferenceQueue<>();
 
     /** The uptime at which each counter's handle was found collected, oldest first. */

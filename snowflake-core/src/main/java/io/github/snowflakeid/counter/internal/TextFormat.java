@@ -68,9 +68,11 @@ public final class TextFormat {
                         List.of(format, periods.reset(), periods.yearStarts()), rule -> mustShowStartOfYear());
     }
 
-    public boolean hasScope() { return format.contains(SCOPE); }
+    public boolean hasScope() {
+        return format.contains(SCOPE);
+    }
 
-boolean hasDate() {
+    boolean hasDate() {
         return format.contains("{date:");
     }
 

@@ -8,6 +8,8 @@ import io.github.snowflakeid.counter.internal.Counter;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.persistence.internal.model.KeySources;
 import io.github.snowflakeid.persistence.internal.model.KeyType;
+import io.github.snowflakeid.series.NumberSeries;
+import io.github.snowflakeid.series.internal.Series;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -66,14 +68,27 @@ class BeanKeySources implements KeySources, SmartInitializingSingleton {
         String counter = counters.get(name);
         if (counter != null) {
             IdCounter numbers = beans.getBean(counter, IdCounter.class);
-            return key.from(numbers, resets(numbers));
+            return key.from(Counters.NAMED.beanName(name), numbers::next, numbers::nextText, resets(numbers));
+        }
+        Map<String, String> series = Counters.seriesNames(beans);
+        String gapless = series.get(name);
+        if (gapless != null) {
+            NumberSeries numbers = beans.getBean(gapless, NumberSeries.class);
+            if (numbers instanceof Series ours && ours.needsScope()) {
+                throw key.misuse(
+                        "names a series that prints {scope}",
+                        "Call scope(key).nextText() yourself, and set the member.");
+            }
+            return key.from(Counters.SERIES.beanName(name), numbers::next, numbers::nextText, resets(numbers));
         }
         String known = "The generators are: " + String.join(", ", names.keySet()) + "."
-                + (counters.isEmpty() ? "" : " The counters are: " + String.join(", ", counters.keySet()) + ".");
+                + (counters.isEmpty() ? "" : " The counters are: " + String.join(", ", counters.keySet()) + ".")
+                + (series.isEmpty() ? "" : " The series are: " + String.join(", ", series.keySet()) + ".");
         if (!name.isEmpty() && !name.equals(Generators.DEFAULT)) {
             throw key.misuse(
                     "names the unknown generator " + Messages.quote(name),
-                    known + " Name one of them, or define it under snowflake.generators or snowflake.counters.");
+                    known
+                            + " Name one of them, or define it under snowflake.generators, snowflake.counters or snowflake.series.");
         }
         IdGenerator unnamed = Generators.unnamed(beans);
         if (unnamed == null) {
@@ -86,7 +101,10 @@ class BeanKeySources implements KeySources, SmartInitializingSingleton {
 
     /** An application's aspect may have wrapped the counter. */
     private static boolean resets(@Nullable Object bean) {
-        return bean != null && (Counter.resets(bean) || resets(AopProxyUtils.getSingletonTarget(bean)));
+        return bean != null
+                && (Counter.resets(bean)
+                        || (bean instanceof Series series && series.resets())
+                        || resets(AopProxyUtils.getSingletonTarget(bean)));
     }
 
     private final class LazySource implements Supplier<Object> {

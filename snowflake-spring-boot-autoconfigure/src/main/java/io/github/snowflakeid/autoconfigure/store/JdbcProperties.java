@@ -1,14 +1,14 @@
 package io.github.snowflakeid.autoconfigure.store;
-import javax.sql.DataSource;
-import org.springframework.util.ClassUtils;
-import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
 
 import io.github.snowflakeid.autoconfigure.internal.settings.KeyTraits;
 import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
 import io.github.snowflakeid.autoconfigure.internal.settings.SharedPrefix;
+import javax.sql.DataSource;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.util.ClassUtils;
 
 /**
  * The jdbc strategy. It shares its prefix with the data warehouse's {@code snowflake.jdbc.url}.
@@ -31,12 +31,13 @@ record JdbcProperties(
         EMBEDDED,
         NEVER;
 
-boolean appliesTo(DataSource dataSource) {
-ClassLoader loader = JdbcProperties.class.getClassLoader();
-return this == ALWAYS || (this == EMBEDDED
-&& ClassUtils.isPresent("org.springframework.boot.jdbc.EmbeddedDatabaseConnection", loader)
-&& ClassUtils.isPresent("org.springframework.jdbc.core.JdbcTemplate", loader)
-&& EmbeddedDatabaseConnection.isEmbedded(dataSource));
-}
-}
+        boolean appliesTo(DataSource dataSource) {
+            ClassLoader loader = JdbcProperties.class.getClassLoader();
+            return this == ALWAYS
+                    || (this == EMBEDDED
+                            && ClassUtils.isPresent("org.springframework.boot.jdbc.EmbeddedDatabaseConnection", loader)
+                            && ClassUtils.isPresent("org.springframework.jdbc.core.JdbcTemplate", loader)
+                            && EmbeddedDatabaseConnection.isEmbedded(dataSource));
+        }
+    }
 }

@@ -17,11 +17,7 @@ import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
-import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.Lazy;
 import org.springframework.util.ClassUtils;
 
 /** The jdbc strategy. It touches no {@code DataSource} unless it is chosen. */
@@ -47,7 +43,7 @@ class JdbcStoreConfiguration extends StoreConfiguration implements DisposableBea
         JdbcProperties jdbc = beans.getBean(JdbcProperties.class);
         DataSource dataSource = apartFromCallers(Stores.keepOpen(beans, DataSource.class, dataSource()));
         boolean create = jdbc.initializeSchema().appliesTo(dataSource);
-MarkStore store = new JdbcMarkStore(dataSource, jdbc.tableName(), create);
+        MarkStore store = new JdbcMarkStore(dataSource, jdbc.tableName(), create);
         Supplier<TableState> table = () -> TableState.of(dataSource, jdbc.tableName());
         Runnable migrate = () -> new Migrations(beans).run(() -> create || table.get() == TableState.PRESENT);
         new JavaMigrations(beans).order(migrate, create, table);
@@ -101,5 +97,4 @@ MarkStore store = new JdbcMarkStore(dataSource, jdbc.tableName(), create);
                         + " @Bean(defaultCandidate = false) and @SnowflakeDataSource. Or choose another strategy."
                 : "Add spring-boot-starter-jdbc and set spring.datasource.url, or choose another strategy.";
     }
-
-    }
+}

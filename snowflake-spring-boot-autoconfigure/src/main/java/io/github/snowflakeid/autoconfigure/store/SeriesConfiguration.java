@@ -1,34 +1,34 @@
 package io.github.snowflakeid.autoconfigure.store;
+
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
-import io.github.snowflakeid.internal.Messages;
-import org.apache.commons.logging.LogFactory;
-import java.util.stream.Stream;
-import io.github.snowflakeid.internal.SettingException;
-import io.github.snowflakeid.series.internal.SeriesTable;
-import io.github.snowflakeid.series.internal.SeriesSettings;
-import io.github.snowflakeid.series.internal.Series;
-import io.github.snowflakeid.series.NumberSeries;
+import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.autoconfigure.internal.beans.NamedBeans;
-import java.util.List;
-import org.springframework.context.annotation.Lazy;
+import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.series.NumberSeries;
+import io.github.snowflakeid.series.internal.Series;
+import io.github.snowflakeid.series.internal.SeriesSettings;
+import io.github.snowflakeid.series.internal.SeriesTable;
 import java.time.InstantSource;
-import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
-import org.springframework.context.annotation.Import;
-import org.springframework.core.env.Environment;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
-import org.springframework.jdbc.datasource.DelegatingDataSource;
-import javax.sql.DataSource;
-import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.util.ClassUtils;
-import org.springframework.beans.factory.BeanFactoryUtils;
-import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotationMetadata;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
-
+import org.springframework.util.ClassUtils;
 
 /** A bean for each entry of {@code snowflake.series}. It needs no generator, so {@code @JdbcTest} has it alone. */
 @Configuration(proxyBeanMethods = false)
@@ -36,70 +36,98 @@ import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 @Import(SeriesConfiguration.Registrar.class)
 class SeriesConfiguration {
 
-private static final String FACTORY = "snowflakeSeriesFactory";
+    private static final String FACTORY = "snowflakeSeriesFactory";
 
-/** Never created. Boot records in its definition which beans initialise the database. */
-@Bean(Migrations.MARKER)
-@Lazy
-@DependsOnDatabaseInitialization
-static Migrations.Marker snowflakeMigrationsMarker() { return new Migrations.Marker(); }
+    /** Never created. Boot records in its definition which beans initialise the database. */
+    @Bean(Migrations.MARKER)
+    @Lazy
+    @DependsOnDatabaseInitialization
+    static Migrations.Marker snowflakeMigrationsMarker() {
+        return new Migrations.Marker();
+    }
 
-@Bean(FACTORY)
-static Factory snowflakeSeriesFactory(ConfigurableListableBeanFactory beans, Environment environment) {
-Counters.SERIES.requireSameNames(environment, beans, NumberSeries.class);
-return new Factory(beans);
-}
+    @Bean(FACTORY)
+    static Factory snowflakeSeriesFactory(ConfigurableListableBeanFactory beans, Environment environment) {
+        Counters.SERIES.requireSameNames(environment, beans, NumberSeries.class);
+        return new Factory(beans);
+    }
 
-record Registrar(Environment environment) implements ImportBeanDefinitionRegistrar {
+    record Registrar(Environment environment) implements ImportBeanDefinitionRegistrar {
 
-@Override
-public void registerBeanDefinitions(AnnotationMetadata importer, BeanDefinitionRegistry registry) {
-for (String name : Counters.SERIES.names(environment)) {
-registry.registerBeanDefinition(Counters.SERIES.beanName(name), NamedBeans.definition(name, NumberSeries.class, FACTORY, "named"));
-}
-}
-}
+        @Override
+        public void registerBeanDefinitions(AnnotationMetadata importer, BeanDefinitionRegistry registry) {
+            for (String name : Counters.SERIES.names(environment)) {
+                registry.registerBeanDefinition(
+                        Counters.SERIES.beanName(name),
+                        NamedBeans.definition(name, NumberSeries.class, FACTORY, "named"));
+            }
+        }
+    }
 
-record Factory(ConfigurableListableBeanFactory beans) {
+    record Factory(ConfigurableListableBeanFactory beans) {
 
-NumberSeries named(String name) {
-SeriesSettings settings = beans.getBean(SeriesProperties.class).settings(name, InstantSource.system());
-if (!hasBean("javax.sql.DataSource") || !hasBean("org.springframework.transaction.PlatformTransactionManager") || !ClassUtils.isPresent("org.springframework.jdbc.core.JdbcTemplate", beans.getBeanClassLoader())) {
-throw new SettingException(Counters.SERIES.beanName(name) + " needs a JDBC or JPA transaction, and the application has no DataSource with a transaction manager. A series cannot work under R2DBC.",
-"Add spring-boot-starter-jdbc or spring-boot-starter-data-jpa, or use a counter if gaps are acceptable.");
-}
-beans.getBeanProvider(DataSource.class).ifUnique(dataSource -> Tables.prepare(beans, dataSource));
-return new Series(settings);
-}
+        NumberSeries named(String name) {
+            SeriesSettings settings = beans.getBean(SeriesProperties.class).settings(name, InstantSource.system());
+            if (!hasBean("javax.sql.DataSource")
+                    || !hasBean("org.springframework.transaction.PlatformTransactionManager")
+                    || !ClassUtils.isPresent(
+                            "org.springframework.jdbc.core.JdbcTemplate", beans.getBeanClassLoader())) {
+                throw new SettingException(
+                        Counters.SERIES.beanName(name)
+                                + " needs a JDBC or JPA transaction, and the application has no DataSource with a transaction manager. A series cannot work under R2DBC.",
+                        "Add spring-boot-starter-jdbc or spring-boot-starter-data-jpa, or use a counter if gaps are acceptable.");
+            }
+            beans.getBeanProvider(DataSource.class).ifUnique(dataSource -> Tables.prepare(beans, dataSource));
+            return new Series(settings);
+        }
 
-private boolean hasBean(String type) {
-ClassLoader loader = beans.getBeanClassLoader();
-return ClassUtils.isPresent(type, loader) && BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, ClassUtils.resolveClassName(type, loader), true, false).length > 0;
-}
-}
+        private boolean hasBean(String type) {
+            ClassLoader loader = beans.getBeanClassLoader();
+            return ClassUtils.isPresent(type, loader)
+                    && BeanFactoryUtils.beanNamesForTypeIncludingAncestors(
+                                            beans, ClassUtils.resolveClassName(type, loader), true, false)
+                                    .length
+                            > 0;
+        }
+    }
 
-/** It stands apart because it needs Spring's JDBC classes. */
-private static final class Tables {
+    /** It stands apart because it needs Spring's JDBC classes. */
+    private static final class Tables {
 
-static void prepare(ConfigurableListableBeanFactory beans, DataSource application) {
-JdbcProperties.InitializeSchema when = beans.getBean(JdbcProperties.class).initializeSchema();
-List<DataSource> databases = targets(application);
-new Migrations(beans).run(() -> databases.stream().allMatch(each -> when.appliesTo(each) || SeriesTable.exists(each)));
-for (DataSource database : databases) {
-try { SeriesTable.require(database, when.appliesTo(database)); } catch (SettingException e) { throw e; } catch (RuntimeException e) {
-// A DataSource may give connections only within a tenant's request. A missing table then fails the first call.
-LogFactory.getLog(SnowflakeAutoConfiguration.class).warn("The table snowflake_series could not be checked or created: " + Messages.causes(e));
-}
-}
-}
+        static void prepare(ConfigurableListableBeanFactory beans, DataSource application) {
+            JdbcProperties.InitializeSchema when =
+                    beans.getBean(JdbcProperties.class).initializeSchema();
+            List<DataSource> databases = targets(application);
+            new Migrations(beans)
+                    .run(() -> databases.stream().allMatch(each -> when.appliesTo(each) || SeriesTable.exists(each)));
+            for (DataSource database : databases) {
+                try {
+                    SeriesTable.require(database, when.appliesTo(database));
+                } catch (SettingException e) {
+                    throw e;
+                } catch (RuntimeException e) {
+                    // A DataSource may give connections only within a tenant's request. A missing table then fails the
+                    // first call.
+                    LogFactory.getLog(SnowflakeAutoConfiguration.class)
+                            .warn("The table snowflake_series could not be checked or created: " + Messages.causes(e));
+                }
+            }
+        }
 
-/** A DataSource that routes has a table in each of its databases. */
-private static List<DataSource> targets(DataSource dataSource) {
-if (dataSource instanceof AbstractRoutingDataSource routing) {
-return Stream.concat(routing.getResolvedDataSources().values().stream(), Stream.ofNullable(routing.getResolvedDefaultDataSource()))
-.distinct().flatMap(target -> targets(target).stream()).toList();
-}
-return dataSource instanceof DelegatingDataSource wrapper && wrapper.getTargetDataSource() instanceof AbstractRoutingDataSource routing ? targets(routing) : List.of(dataSource);
-}
-}
+        /** A DataSource that routes has a table in each of its databases. */
+        private static List<DataSource> targets(DataSource dataSource) {
+            if (dataSource instanceof AbstractRoutingDataSource routing) {
+                return Stream.concat(
+                                routing.getResolvedDataSources().values().stream(),
+                                Stream.ofNullable(routing.getResolvedDefaultDataSource()))
+                        .distinct()
+                        .flatMap(target -> targets(target).stream())
+                        .toList();
+            }
+            return dataSource instanceof DelegatingDataSource wrapper
+                            && wrapper.getTargetDataSource() instanceof AbstractRoutingDataSource routing
+                    ? targets(routing)
+                    : List.of(dataSource);
+        }
+    }
 }

@@ -66,6 +66,7 @@ class OrderController {
 
     private Order view(Purchase purchase) {
         IdParts parts = layout.decode(purchase.id);
-        return new Order(purchase.id, purchase.id, purchase.invoice, purchase.item, parts.timestamp(), parts.workerId());
+        return new Order(
+                purchase.id, purchase.id, purchase.invoice, purchase.item, parts.timestamp(), parts.workerId());
     }
 }

@@ -13,10 +13,10 @@ class Purchase {
     long id;
 
     /** It has no gaps, because it is taken in the transaction that saves the order. */
-@SnowflakeId(generator = "invoice")
-String invoice = "";
+    @SnowflakeId(generator = "invoice")
+    String invoice = "";
 
-String item = "";
+    String item = "";
 
     Purchase() {}
 

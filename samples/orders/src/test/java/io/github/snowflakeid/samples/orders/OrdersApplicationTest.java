@@ -48,7 +48,7 @@ class OrdersApplicationTest {
         String created = order.get("created").asString();
 
         assertThat(order.get("id").isString()).isTrue();
-assertThat(order.get("invoice").asString()).matches("INV-[0-9]{4}-00000[1-9]");
+        assertThat(order.get("invoice").asString()).matches("INV-[0-9]{4}-00000[1-9]");
         assertThat(get("/orders/" + order.get("id").asString())).isEqualTo(order);
         assertThat(get("/orders?from=" + created + "&to=" + created)).contains(order);
         assertThat(get("/orders?from=2020-01-01T00:00:00Z&to=2021-01-01T00:00:00Z"))

@@ -1,7 +1,4 @@
 package io.github.snowflakeid.autoconfigure.internal.beans;
-import org.springframework.beans.factory.support.RootBeanDefinition;
-import org.springframework.beans.factory.annotation.Qualifier;
-import org.springframework.beans.factory.support.AutowireCandidateQualifier;
 
 import io.github.snowflakeid.autoconfigure.internal.settings.KnownKey;
 import io.github.snowflakeid.internal.Messages;
@@ -15,6 +12,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.support.AutowireCandidateQualifier;
+import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
@@ -64,19 +64,19 @@ public record NamedBeans(String group) {
     }
 
     /** Defines a bean that the factory bean's method makes from the entry's name. It is never lazy. */
-public static RootBeanDefinition definition(String name, Class<?> type, String factoryBean, String method) {
-RootBeanDefinition bean = new RootBeanDefinition();
-bean.setTargetType(type);
-bean.setFactoryBeanName(factoryBean);
-bean.setUniqueFactoryMethodName(method);
-bean.getConstructorArgumentValues().addIndexedArgumentValue(0, name);
-bean.addQualifier(new AutowireCandidateQualifier(Qualifier.class, name));
-bean.setDependsOn(factoryBean);
-bean.setLazyInit(false);
-return bean;
-}
+    public static RootBeanDefinition definition(String name, Class<?> type, String factoryBean, String method) {
+        RootBeanDefinition bean = new RootBeanDefinition();
+        bean.setTargetType(type);
+        bean.setFactoryBeanName(factoryBean);
+        bean.setUniqueFactoryMethodName(method);
+        bean.getConstructorArgumentValues().addIndexedArgumentValue(0, name);
+        bean.addQualifier(new AutowireCandidateQualifier(Qualifier.class, name));
+        bean.setDependsOn(factoryBean);
+        bean.setLazyInit(false);
+        return bean;
+    }
 
-/** The bean name of each bean of a type. An entry's bean goes by its key, any other by its bean name. */
+    /** The bean name of each bean of a type. An entry's bean goes by its key, any other by its bean name. */
     public Map<String, String> beanNames(ListableBeanFactory beans, Class<?> type) {
         String prefix = beanName("");
         Map<String, String> names = new TreeMap<>();

@@ -44,7 +44,7 @@ public final class NearMisses {
     /** YAML reads a text in braces as a map with empty values, and the counter would keep its default format. */
     private static void refuseUnquotedFormat(String name) {
         int format = name.indexOf(".format.");
-if (name.matches("snowflake\\.(counters|series)\\..*\\.format\\.number.*")) {
+        if (name.matches("snowflake\\.(counters|series)\\..*\\.format\\.number.*")) {
             throw new SettingException(
                     Messages.quote(name.substring(0, format) + ".format")
                             + " was read as a map, because it starts with a brace.",

@@ -1,10 +1,10 @@
 package io.github.snowflakeid.autoconfigure.internal.settings;
-import java.time.ZoneId;
-import java.time.DateTimeException;
 
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -52,12 +52,18 @@ public final class TypedValues extends AbstractBindHandler {
     }
 
     public static ZoneId zone(String key, String typed) {
-try { return ZoneId.of(typed); } catch (DateTimeException e) {
-throw new SettingException(key, typed, "not a time zone.", "Use a name such as UTC or Asia/Shanghai. In YAML, put an offset in quotes: \"+10:00\".");
-}
-}
+        try {
+            return ZoneId.of(typed);
+        } catch (DateTimeException e) {
+            throw new SettingException(
+                    key,
+                    typed,
+                    "not a time zone.",
+                    "Use a name such as UTC or Asia/Shanghai. In YAML, put an offset in quotes: \"+10:00\".");
+        }
+    }
 
-/** The refusal of a value that is not one of a key's named values. */
+    /** The refusal of a value that is not one of a key's named values. */
     public static SettingException unknown(String key, String typed, Stream<String> names) {
         return new SettingException(
                 key, typed, "unknown.", names.collect(Collectors.joining(", ", "Use one of ", ".")));

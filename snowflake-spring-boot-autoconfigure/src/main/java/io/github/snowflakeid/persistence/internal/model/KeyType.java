@@ -2,10 +2,10 @@ package io.github.snowflakeid.persistence.internal.model;
 
 import io.github.snowflakeid.IdFormat;
 import io.github.snowflakeid.IdGenerator;
-import io.github.snowflakeid.counter.IdCounter;
-import io.github.snowflakeid.counter.internal.Counter;
+import io.github.snowflakeid.counter.internal.KeyGuard;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.persistence.SnowflakeId;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * How an ID becomes the value of one annotated member.
  *
  * @param member its class and name, for messages
- * @param generator a generator's or a counter's name, or empty for the default one
+ * @param generator the name of a generator, a counter or a series, or empty for the default one
  * @param format null for a number
  */
 public record KeyType(
@@ -44,25 +44,26 @@ public record KeyType(
         return text == null ? ids::nextId : () -> text.format(ids.nextId());
     }
 
-    /** Refuses a member in which the counter's numbers would repeat, or whose format would be ignored. */
-    public Supplier<Object> from(IdCounter counter, boolean resets) {
-        String property = "snowflake.counters." + generator;
+    /** Refuses a member in which a counter's or a series' numbers would repeat, or whose format would be ignored. */
+    public Supplier<Object> from(String property, LongSupplier numbers, Supplier<Object> texts, boolean resets) {
         if (format == IdFormat.DECIMAL) {
-            return counter::nextText;
+            return texts;
         }
         if (format != null) {
-            throw misuse("has a format, but names a counter", "Remove the format, and set " + property + ".format.");
+            throw misuse(
+                    "has a format, but names a counter or a series",
+                    "Remove the format, and set " + property + ".format.");
         }
         Supplier<RuntimeException> refusal = () -> misuse(
-                "is a number, but its counter resets (" + property + ".reset), so its values would repeat",
-                "Make it a String, or name a counter that never resets.");
+                "is a number, but its source resets (" + property + ".reset), so its values would repeat",
+                "Make it a String, or name one that never resets.");
         if (resets) {
             throw refusal.get();
         }
         return () -> {
             // A counter may start at 0, which in a member means that it is unset.
-            long number = Counter.nextKey(counter, refusal);
-            return number != 0 ? number : counter.next();
+            long number = KeyGuard.nextKey(numbers, refusal);
+            return number != 0 ? number : numbers.getAsLong();
         };
     }
 

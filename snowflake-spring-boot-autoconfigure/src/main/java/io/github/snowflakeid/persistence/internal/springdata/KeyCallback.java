@@ -1,10 +1,12 @@
 package io.github.snowflakeid.persistence.internal.springdata;
 
+import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.persistence.internal.model.KeyFiller;
 import io.github.snowflakeid.persistence.internal.model.KeySources;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.logging.LogFactory;
 import org.reactivestreams.Publisher;
 import org.springframework.core.Ordered;
 import org.springframework.data.mapping.context.AbstractMappingContext;
@@ -37,6 +39,7 @@ public abstract class KeyCallback implements Ordered {
     });
 
     private final Set<Class<?>> mapped = ConcurrentHashMap.newKeySet();
+    private final Set<Class<?>> warnedOf = ConcurrentHashMap.newKeySet();
     private final KeyFiller filler;
     private final MappingContext<?, ?> entities;
 
@@ -63,12 +66,25 @@ public abstract class KeyCallback implements Ordered {
 
     /** Never waits. A map, such as MongoDB's {@code Document}, is stored as it is. */
     boolean needsIds(Object entity) {
-        return !(entity instanceof Map) && wouldFill(entity, true) && (isNew(entity) || wouldFill(entity, false));
+        return !(entity instanceof Map) && wouldFill(entity, true) && (isNewOrWarn(entity) || wouldFill(entity, false));
+    }
+
+    /** For an entity with an unset member. Refusing would also stop every update of a row that is older than the column. */
+    private boolean isNewOrWarn(Object entity) {
+        boolean isNew = isNew(entity);
+        if (!isNew && !wouldFill(entity, false) && warnedOf.add(entity.getClass())) {
+            LogFactory.getLog(KeyCallback.class)
+                    .warn(Messages.of(
+                            "A " + entity.getClass().getName()
+                                    + " is written with a key and an unset @SnowflakeId member. It counts as an old entity, so the member stays unset, even in an insert.",
+                            "For a new entity, leave the key unset too, add a @Version, or set the member yourself."));
+        }
+        return isNew;
     }
 
     /** For an entity that needs IDs. It may wait. */
     Object fill(Object entity) {
-        return filler.fill(entity, isNew(entity));
+        return filler.fill(entity, isNewOrWarn(entity));
     }
 
     boolean wouldFill(Object entity, boolean inserting) {

@@ -1,0 +1,10 @@
+package io.github.snowflakeid.testing;
+
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import org.springframework.boot.test.autoconfigure.data.jdbc.DataJdbcTest;
+
+/** Boot 3's test slice, whose package differs between the lines. */
+@Retention(RetentionPolicy.RUNTIME)
+@DataJdbcTest
+public @interface DataJdbcSlice {}
