@@ -73,9 +73,7 @@ public final class Database implements AutoCloseable {
     /** A copy of this PostgreSQL server that follows it. Every commit here then waits for the copy. */
     public Database synchronousStandby() {
         Machine.require(server != null, "A database server that is not in a container");
-        Path bin = Machine.unchecked(() ->
-                        Machine.find("initdb", postgresFolders()).orElseThrow().toRealPath())
-                .getParent();
+        Path bin = Path.of(postgresProgram("postgres")).getParent();
         Database standby = new Database(POSTGRES_URL, "QUIT");
         Machine.run(standby.unprivileged(
                 bin + "/pg_basebackup",
@@ -228,6 +226,22 @@ public final class Database implements AutoCloseable {
         Machine.signal(server, crashSignal);
         assertThat(Machine.unchecked(() -> server.waitFor(60, TimeUnit.SECONDS)))
                 .isTrue();
+    }
+
+    /** Dumps this PostgreSQL database. The result restores the dump over what is there. */
+    public Runnable backUp() {
+        String dump = directory.resolve("dump").toString();
+        String database = "--dbname=host=127.0.0.1 user=postgres dbname=postgres port=" + port;
+        Machine.run(List.of(postgresProgram("pg_dump"), database, "--format=custom", "--file=" + dump));
+        return () ->
+                Machine.run(List.of(postgresProgram("pg_restore"), database, "--clean", "--single-transaction", dump));
+    }
+
+    public static String postgresProgram(String name) {
+        return Machine.unchecked(() ->
+                        Machine.find("initdb", postgresFolders()).orElseThrow().toRealPath())
+                .resolveSibling(name)
+                .toString();
     }
 
     public int port() {

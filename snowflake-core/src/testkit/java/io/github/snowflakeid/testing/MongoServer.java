@@ -7,6 +7,7 @@ import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.worker.mongodb.BlockingMongoStore;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -135,6 +136,16 @@ public final class MongoServer implements StoreServer {
             close();
             throw e;
         }
+    }
+
+    /** Starts an empty server at the same address. */
+    public void buildAnew() {
+        crash();
+        client().close();
+        client = null;
+        Machine.delete(directory);
+        Machine.unchecked(() -> Files.createDirectory(directory));
+        start();
     }
 
     @Override

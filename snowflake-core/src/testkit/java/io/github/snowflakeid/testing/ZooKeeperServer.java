@@ -27,6 +27,7 @@ public final class ZooKeeperServer implements StoreServer {
 
     private final Path directory = Machine.temporaryDirectory("zookeeper");
     private final int port = Machine.freePort();
+    private final List<String> jvm = new ArrayList<>();
     private Process process;
 
     public static final class Opener implements Function<String, MarkStore> {
@@ -65,6 +66,18 @@ public final class ZooKeeperServer implements StoreServer {
         lines.addAll(settings);
         Machine.unchecked(() -> Files.writeString(directory.resolve("myid"), Integer.toString(id)));
         Machine.unchecked(() -> Files.write(directory.resolve("zoo.cfg"), lines));
+    }
+
+    /** A server that admits only clients which log in with SASL. */
+    public static ZooKeeperServer withJaas(Path file) {
+        ZooKeeperServer server = new ZooKeeperServer(
+                1,
+                List.of(
+                        "authProvider.1=org.apache.zookeeper.server.auth.SASLAuthenticationProvider",
+                        "sessionRequireClientSASLAuth=true"));
+        server.jvm.addAll(List.of("-Djava.security.auth.login.config=" + file, "-Dzookeeper.fips-mode=false"));
+        server.start();
+        return server;
     }
 
     public static List<ZooKeeperServer> ensembleOfThree() {
@@ -131,13 +144,13 @@ public final class ZooKeeperServer implements StoreServer {
     }
 
     private void launch() {
-        process = Machine.start(
-                Machine.java(
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Main.class.getName(),
-                        directory.resolve("zoo.cfg").toString()),
-                directory.resolve("server.log"));
+        List<String> command = Machine.java(jvm.toArray(String[]::new));
+        command.addAll(List.of(
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                directory.resolve("zoo.cfg").toString()));
+        process = Machine.start(command, directory.resolve("server.log"));
     }
 
     private void awaitService() {
@@ -149,6 +162,19 @@ public final class ZooKeeperServer implements StoreServer {
                 })
                 .ignoreExceptionsInstanceOf(IllegalStateException.class)
                 .until(() -> report().contains("Mode: "));
+    }
+
+    /** Copies the data directory. The result kills the server, and starts it on that copy. */
+    public Runnable backUp() {
+        Path data = directory.resolve("version-2");
+        Path copy = directory.resolve("backup");
+        Machine.run(List.of("cp", "-R", data.toString(), copy.toString()));
+        return () -> {
+            crash();
+            Machine.delete(data);
+            Machine.unchecked(() -> Files.move(copy, data));
+            start();
+        };
     }
 
     /** It deletes in one transaction, because holders would write their marks back while it went on. */

@@ -20,7 +20,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.springframework.jdbc.core.JdbcTemplate;
 
 /** A hundred instances with default settings, whose store is wiped or goes back to a backup. */
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
@@ -51,11 +50,12 @@ class ForgottenFleetIT {
     void onPostgres(boolean restore, int newcomers) {
         try (Database postgres = Database.postgres();
                 HikariDataSource pool = Database.pool(postgres.url())) {
-            JdbcTemplate sql = new JdbcTemplate(pool);
-            nobodyIsHurt("PostgreSQL", new JdbcMarkStore(pool, "marks", true), restore, newcomers, () -> {
-                sql.execute("CREATE TABLE backup AS SELECT * FROM marks WHERE " + restore);
-                return () -> sql.execute("BEGIN; TRUNCATE marks; INSERT INTO marks SELECT * FROM backup; COMMIT");
-            });
+            nobodyIsHurt(
+                    "PostgreSQL",
+                    new JdbcMarkStore(pool, "marks", true),
+                    restore,
+                    newcomers,
+                    restore ? postgres::backUp : () -> () -> postgres.sql().execute("TRUNCATE marks"));
         }
     }
 

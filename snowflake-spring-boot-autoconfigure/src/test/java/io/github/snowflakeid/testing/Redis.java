@@ -115,6 +115,18 @@ public final class Redis implements AutoCloseable {
         }
     }
 
+    /** Saves a snapshot file. The result kills the server, and starts it on that file. */
+    public Runnable backUp() {
+        send("SAVE");
+        Path file = directory.resolve("dump.rdb");
+        byte[] saved = Machine.unchecked(() -> Files.readAllBytes(file));
+        return () -> {
+            kill();
+            Machine.unchecked(() -> Files.write(file, saved));
+            restart();
+        };
+    }
+
     public void kill() {
         if (server != null) {
             Machine.kill(server);

@@ -156,7 +156,9 @@ public final class Counter {
 
     private IdGenerationException silence() {
         return new IdGenerationException(
-                "None came in time from " + supply.queue.storeName + ".", "Check the store.", null);
+                "None came in time from " + supply.queue.storeName + ".",
+                "Check the store. If it shares a connection pool that callers can fill, give it its own with @SnowflakeDataSource.",
+                null);
     }
 
     IdGenerationException refusal() {

@@ -2,6 +2,8 @@ package io.github.snowflakeid.worker.etcd;
 
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.ClientBuilder;
+import io.github.snowflakeid.internal.run.Checkpoints;
+import io.github.snowflakeid.internal.run.OwnClient;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientCall;
@@ -12,29 +14,27 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** A jetcd client whose calls have a deadline, move past a dead member, and resume promptly after an outage. */
-final class EtcdConnection implements AutoCloseable {
+final class EtcdConnection implements AutoCloseable, Checkpoints.Member {
 
     /** gRPC backs off for many seconds in a long outage, while a new client connects at once. */
     private static final long RECONNECT_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-    private final ClientBuilder builder;
+    private static final long EVENT_LOOP_NANOS = TimeUnit.SECONDS.toNanos(4);
+
+    private final OwnClient<Client> client;
     private final EtcdEndpoints endpoints;
     private final Duration timeout;
-    private final ReentrantLock lock = new ReentrantLock();
-    private @Nullable Client client;
-    private long lastSignOfLife;
-    private boolean closed;
+    private volatile long lastSignOfLife;
     private volatile boolean everAnswered;
 
     EtcdConnection(ClientBuilder builder, EtcdEndpoints endpoints, Duration timeout) {
         this.endpoints = endpoints;
         this.timeout = timeout;
-        this.builder = builder.waitForReady(false)
+        builder.waitForReady(false)
                 .connectTimeout(timeout)
                 // jetcd's one retry is for an expired token.
                 .retryMaxAttempts(1)
@@ -50,20 +50,30 @@ final class EtcdConnection implements AutoCloseable {
                         return next.newCall(method, options.withDeadlineAfter(deadlineMillis(), TimeUnit.MILLISECONDS));
                     }
                 });
+        client = OwnClient.of(
+                () -> {
+                    lastSignOfLife = System.nanoTime();
+                    return builder.build();
+                },
+                Client::close);
+        Checkpoints.join(Checkpoints.Stage.CLIENTS, this);
     }
 
     /** Runs a request that is safe to send twice. Each attempt goes to the next member. */
     <T> T call(Function<Client, CompletableFuture<T>> request) {
         for (int attempt = 1; ; attempt++) {
-            Client used = EtcdFailures.explainingClashes(this::client);
+            Client used = EtcdFailures.explainingClashes(client::get);
             try {
                 T answer = EtcdFailures.explainingClashes(() -> request.apply(used))
                         .get(deadlineMillis() + 500, TimeUnit.MILLISECONDS);
-                answered();
+                everAnswered = true;
+                lastSignOfLife = System.nanoTime();
                 return answer;
             } catch (ExecutionException | TimeoutException e) {
                 if (attempt >= Math.min(3, endpoints.addresses().size())) {
-                    dropIfSilent(used);
+                    if (System.nanoTime() - lastSignOfLife > RECONNECT_NANOS) {
+                        client.discard(used);
+                    }
                     throw EtcdFailures.explain(
                             e instanceof ExecutionException && e.getCause() != null ? e.getCause() : e, endpoints);
                 }
@@ -79,56 +89,29 @@ final class EtcdConnection implements AutoCloseable {
         return everAnswered ? timeout.toMillis() : Math.max(timeout.toMillis(), 8_000);
     }
 
-    private Client client() {
-        lock.lock();
-        try {
-            if (closed) {
-                throw new IllegalStateException("The etcd store is closed");
-            }
-            if (client == null) {
-                client = builder.build();
-                lastSignOfLife = System.nanoTime();
-            }
-            return client;
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    private void answered() {
-        everAnswered = true;
-        lock.lock();
-        try {
-            lastSignOfLife = System.nanoTime();
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    private void dropIfSilent(Client used) {
-        lock.lock();
-        try {
-            if (client == used && System.nanoTime() - lastSignOfLife > RECONNECT_NANOS) {
-                client = null;
-                used.close();
-            }
-        } finally {
-            lock.unlock();
+    /**
+     * gRPC closes its selectors a second after its last channel, and only the end of their threads tells of that. They
+     * stay if the application uses them too.
+     */
+    @Override
+    public void suspend() {
+        client.suspend();
+        long start = System.nanoTime();
+        while (System.nanoTime() - start < EVENT_LOOP_NANOS
+                && Thread.getAllStackTraces().keySet().stream()
+                        .anyMatch(thread -> thread.getName().matches("grpc-\\w+-worker-ELG.*"))) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
         }
     }
 
     @Override
+    public void resume() {
+        client.resume();
+    }
+
+    @Override
     public void close() {
-        lock.lock();
-        try {
-            closed = true;
-            if (client != null) {
-                client.close();
-                client = null;
-            }
-        } finally {
-            lock.unlock();
-        }
+        client.close();
     }
 
     @Override

@@ -4,15 +4,21 @@ import io.github.snowflakeid.internal.Causes;
 import io.github.snowflakeid.internal.Diagnosis;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
+import java.io.IOException;
 import java.security.cert.CertificateException;
 import java.util.Locale;
 import java.util.ServiceConfigurationError;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the failures that waiting cannot cure from those that it may. */
 final class EtcdFailures {
+
+    private static final Pattern UNREACHABLE =
+            Pattern.compile("unavailable|deadline|timed out|leader|io exception|closed");
 
     private EtcdFailures() {}
 
@@ -26,6 +32,9 @@ final class EtcdFailures {
         // etcd reports these under several status codes, so its words are what tells them apart.
         String words = causes.toLowerCase(Locale.ROOT);
         boolean tls = Causes.include(failure, SSLException.class);
+        boolean silent = Causes.include(failure, IOException.class)
+                || Causes.include(failure, TimeoutException.class)
+                || UNREACHABLE.matcher(words).find();
         return new Diagnosis("Cannot use " + what, failure)
                 .permanentIf(
                         words.contains("authentication failed") || words.contains("user name is empty"),
@@ -54,9 +63,11 @@ final class EtcdFailures {
                         words.contains("not an ssl/tls record"),
                         "This etcd speaks plaintext: use http:// and no snowflake.etcd.ssl.bundle, or give it TLS.")
                 .otherwise(
-                        "Cannot reach " + what,
-                        "Check that etcd is running there, has a quorum, and speaks "
-                                + (endpoints.tls() ? "TLS." : "plaintext (or else use https://)."));
+                        (silent ? "Cannot reach " : "Cannot use ") + what,
+                        silent
+                                ? "Check that etcd is running there, has a quorum, and speaks "
+                                        + (endpoints.tls() ? "TLS." : "plaintext (or else use https://).")
+                                : Diagnosis.UNKNOWN);
     }
 
     /** Runs code of jetcd, and explains a failure that comes from mismatched jars. Any other failure passes through. */

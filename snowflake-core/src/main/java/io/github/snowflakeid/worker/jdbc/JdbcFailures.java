@@ -2,7 +2,11 @@ package io.github.snowflakeid.worker.jdbc;
 
 import io.github.snowflakeid.internal.Causes;
 import io.github.snowflakeid.internal.Diagnosis;
+import java.io.IOException;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLTimeoutException;
+import java.sql.SQLTransientConnectionException;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -19,6 +23,8 @@ final class JdbcFailures {
 
     /** MySQL pretends that an unknown user has one of its login plug-ins, and may pick one that is switched off. */
     private static final int MYSQL_PLUGIN_NOT_LOADED = 1524;
+
+    private static final int SQL_SERVER_INVALID_OBJECT = 208;
 
     private JdbcFailures() {}
 
@@ -51,13 +57,34 @@ final class JdbcFailures {
                         startsWith(e, "28", "42", "90079") || hasCode(e, MYSQL_PLUGIN_NOT_LOADED),
                         "Check the database login, that it may SELECT, INSERT and UPDATE there, and that the table is: "
                                 + ddl + ";")
-                .otherwise("Check that the database is running and its connection pool has room.");
+                .temporaryIf(
+                        isOutOfReach(e),
+                        "Check that the database is running and its connection pool has room. If callers can hold all of that pool, give the store one of its own with @SnowflakeDataSource.")
+                .otherwise(Diagnosis.UNKNOWN);
+    }
+
+    /** ShardingSphere hides a table that has no rule, and may say so with an unchecked exception. */
+    static boolean isHiddenBySharding(Exception e) {
+        return Causes.of(e)
+                .anyMatch(each -> each.getClass()
+                        .getName()
+                        .matches("org\\.apache\\.shardingsphere\\..*\\.TableNot(Found|Exists)Exception"));
+    }
+
+    /** A broken connection, a shutdown, a time-out, or no room for another connection. */
+    private static boolean isOutOfReach(SQLException e) {
+        return startsWith(e, "08", "57", "53300", "70100", "90067")
+                || e instanceof SQLTransientConnectionException
+                || e instanceof SQLNonTransientConnectionException
+                || e instanceof SQLTimeoutException
+                || Causes.include(e, IOException.class);
     }
 
     /** Derby reports a missing schema until the user's first table creates it. */
     static boolean isMissingTable(SQLException e) {
         return startsWith(e, "42P01", "42S02", "42S03", "42S04", "42X05", "42Y07")
                 || hasCode(e, HSQLDB_NOT_FOUND)
+                || (startsWith(e, "S0002") && hasCode(e, SQL_SERVER_INVALID_OBJECT))
                 || (says(e, "[SQLITE_ERROR]") && says(e, "no such table"));
     }
 

@@ -112,7 +112,7 @@ public final class JdbcMarkStore implements MarkStore {
 
     private <T> T onTable(Work<T> work) {
         try {
-            return work.run();
+            return pastSharding(work);
         } catch (SQLException e) {
             if (!createTable || !JdbcFailures.isMissingTable(e)) {
                 throw explain(e, e);
@@ -129,6 +129,21 @@ public final class JdbcMarkStore implements MarkStore {
             } catch (SQLException again) {
                 throw explain(again, notCreated);
             }
+        }
+    }
+
+    private <T> T pastSharding(Work<T> work) throws SQLException {
+        try {
+            return work.run();
+        } catch (SQLException | RuntimeException e) {
+            if (JdbcFailures.isHiddenBySharding(e)) {
+                throw new SettingException(
+                                "ShardingSphere does not know " + this + ": " + Messages.causes(e) + ".",
+                                "List the table in a !SINGLE rule, or mark a DataSource that bypasses ShardingSphere with @SnowflakeDataSource."
+                                        + " If the table is missing, create it: " + ddl() + ";")
+                        .because(e);
+            }
+            throw e;
         }
     }
 

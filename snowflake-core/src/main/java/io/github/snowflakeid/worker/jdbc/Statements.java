@@ -1,5 +1,7 @@
 package io.github.snowflakeid.worker.jdbc;
 
+import io.github.snowflakeid.internal.Log;
+import io.github.snowflakeid.internal.Messages;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Statements {
 
     private static final int QUERY_SECONDS = 3;
+    private static final int H2_ADMIN_REQUIRED = 90040;
 
     /** A query time-out needs the server's help; this one is for a server that has gone silent. */
     private static final int NETWORK_MILLIS = 5_000;
@@ -26,6 +29,7 @@ final class Statements {
 
     private final DataSource dataSource;
     private volatile @Nullable Dialect dialect;
+    private volatile boolean mayFlush = true;
 
     Statements(DataSource dataSource) {
         this.dataSource = dataSource;
@@ -70,12 +74,35 @@ final class Statements {
     /** False if no row matched, or another writer was first. */
     boolean writeOneRow(String sql, String... values) throws SQLException {
         try {
-            return run(sql, values, statement -> acknowledgedUpdate(statement) == 1);
+            return run(sql, values, statement -> {
+                boolean written = acknowledgedUpdate(statement) == 1;
+                if (written && dialect == Dialect.H2) {
+                    flush(statement.getConnection());
+                }
+                return written;
+            });
         } catch (SQLException e) {
             if (JdbcFailures.isLostRace(e)) {
                 return false;
             }
             throw e;
+        }
+    }
+
+    /** H2 reports a commit up to half a second before it writes it to its file. */
+    private void flush(Connection connection) throws SQLException {
+        if (mayFlush) {
+            try (Statement checkpoint = connection.createStatement()) {
+                checkpoint.execute("CHECKPOINT");
+            } catch (SQLException e) {
+                if (e.getErrorCode() != H2_ADMIN_REQUIRED) {
+                    throw e;
+                }
+                mayFlush = false;
+                Log.DEFAULT.warn(Messages.of(
+                        "H2 delays its writes, and this user may not flush them, so a crash can repeat numbers.",
+                        "Connect as an administrator, or have one run SET WRITE_DELAY 0."));
+            }
         }
     }
 

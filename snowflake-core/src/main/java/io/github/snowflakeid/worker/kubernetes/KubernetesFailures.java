@@ -69,7 +69,16 @@ record KubernetesFailures(ClusterAccess access) {
                 .permanentIf(
                         status == 403 && message.contains("exceeded quota"),
                         "Raise the namespace's ResourceQuota for Leases. Each worker ID that was ever used takes two.")
-                .permanentIf(status == 403, grantRole(message))
+                .permanentIf(
+                        status == 403 && message.contains("is being terminated"),
+                        "That namespace is being deleted. Create it again, or correct snowflake.kubernetes.namespace.")
+                .permanentIf(
+                        status == 403 && message.matches("(?s).*denied (the )?request.*"),
+                        "Exempt the starter's Leases from the admission webhook or policy that this message names.")
+                .permanentIf(
+                        status == 403 && message.contains("system:anonymous"),
+                        "The token did not arrive. Point snowflake.kubernetes.api-server past any proxy that drops the Authorization header.")
+                .permanentIf(status == 403 && message.matches("(?s).* cannot \\w+ resource .*"), grantRole(message))
                 .permanentIf(
                         reply.lacks("namespaces"), "Create that namespace, or correct snowflake.kubernetes.namespace.")
                 .permanentIf(status == 404, "Check that snowflake.kubernetes.api-server names an API server.")
@@ -78,7 +87,8 @@ record KubernetesFailures(ClusterAccess access) {
                         "Check snowflake.kubernetes.api-server, and the cluster's admission policies for Leases.")
                 .temporaryIf(
                         status == 429, "It is throttling requests. Lower its load, or give this account a FlowSchema.")
-                .otherwise("Check the health of the control plane.");
+                .temporaryIf(status >= 500, "Check the health of the control plane.")
+                .otherwise(Diagnosis.UNKNOWN);
     }
 
     private String grantRole(String message) {

@@ -1,6 +1,7 @@
 package io.github.snowflakeid.worker.kubernetes;
 
 import io.github.snowflakeid.WorkerUnavailableException;
+import io.github.snowflakeid.internal.run.OwnClient;
 import io.github.snowflakeid.worker.kubernetes.internal.ClusterAccess;
 import java.io.IOException;
 import java.net.URI;
@@ -20,7 +21,7 @@ final class LeaseApi {
 
     private final ClusterAccess access;
     private final KubernetesFailures failures;
-    private final HttpClient client;
+    private final OwnClient<ClosableHttpClient> client;
 
     LeaseApi(ClusterAccess access, KubernetesFailures failures) {
         this.access = access;
@@ -33,7 +34,7 @@ final class LeaseApi {
         if (access.usesTls()) {
             builder.sslContext(access.sslContext());
         }
-        client = builder.build();
+        client = OwnClient.of(() -> new ClosableHttpClient(builder.build()), ClosableHttpClient::close);
     }
 
     /** The {@link System#nanoTime} at which a call that begins now must end. */
@@ -73,7 +74,7 @@ final class LeaseApi {
                 .header("User-Agent", "snowflake-ids")
                 .timeout(Duration.ofNanos(Math.max(1, deadline - System.nanoTime())))
                 .build();
-        HttpResponse<String> response = client.send(request, info -> new TimedBody(deadline - System.nanoTime()));
+        HttpResponse<String> response = client.get().send(request, info -> new TimedBody(deadline - System.nanoTime()));
         return new Reply(response.statusCode(), response.headers(), ApiObject.parse(response.body()));
     }
 
@@ -82,15 +83,8 @@ final class LeaseApi {
         return TimeUnit.SECONDS.toNanos(seconds.matches("[1-9][0-9]{0,8}") ? Long.parseLong(seconds) : 1);
     }
 
-    /** Before Java 21 the client cannot be closed, and its threads end when it is collected. */
     void close() {
-        if (client instanceof AutoCloseable closeable) {
-            try {
-                closeable.close();
-            } catch (Exception e) {
-                throw new IllegalStateException("The HTTP client for Kubernetes did not close.", e);
-            }
-        }
+        client.close();
     }
 
     /** An answer of the API server. */

@@ -1,6 +1,7 @@
 package io.github.snowflakeid.worker.zookeeper;
 
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.run.OwnClient;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryNTimes;
@@ -16,8 +17,12 @@ final class OwnCurator {
 
     private OwnCurator() {}
 
-    static CuratorFramework start(String connectString) {
+    static OwnClient<CuratorFramework> of(String connectString) {
         check(connectString);
+        return OwnClient.of(() -> start(connectString), CuratorFramework::close);
+    }
+
+    private static CuratorFramework start(String connectString) {
         ZKClientConfig config = new ZKClientConfig();
         // This limits closing, which is the only request that blocks.
         config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, Long.toString(ZooKeeperCall.LIMIT.toMillis()));
@@ -27,6 +32,7 @@ final class OwnCurator {
                 .ensembleTracker(false)
                 .sessionTimeoutMs(SESSION_MILLIS)
                 .connectionTimeoutMs((int) ZooKeeperCall.LIMIT.toMillis())
+                .waitForShutdownTimeoutMs((int) ZooKeeperCall.LIMIT.toMillis())
                 .retryPolicy(new RetryNTimes(0, 0))
                 .zookeeperFactory(
                         (servers, timeout, watcher, readOnly) -> new ZooKeeper(servers, timeout, watcher, config))

@@ -14,7 +14,27 @@ final class ZooKeeperFailures {
     private ZooKeeperFailures() {}
 
     static String describe(CuratorFramework curator) {
-        return "ZooKeeper at " + Messages.quote(curator.getZookeeperClient().getCurrentConnectionString());
+        return describe(curator.getZookeeperClient().getCurrentConnectionString());
+    }
+
+    static String describe(String connectString) {
+        return "ZooKeeper at " + Messages.quote(connectString);
+    }
+
+    /** Whether the client may never recover. ZooKeeper refuses one that has seen later data than it has itself. */
+    static boolean mayBeStuck(Exception failure) {
+        return isOutOfReach(failure) || isFailedLogin(failure);
+    }
+
+    private static boolean isOutOfReach(Exception failure) {
+        return failure instanceof TimeoutException
+                || failure instanceof KeeperException.ConnectionLossException
+                || failure instanceof KeeperException.SessionExpiredException;
+    }
+
+    private static boolean isFailedLogin(Exception failure) {
+        return failure instanceof KeeperException refusal
+                && (refusal.code() == Code.AUTHFAILED || refusal.code() == Code.SESSIONCLOSEDREQUIRESASLAUTH);
     }
 
     static SettingException missingChroot(CuratorFramework curator) {
@@ -23,7 +43,7 @@ final class ZooKeeperFailures {
                 "Create that znode, or correct the path at the end of the connect string.");
     }
 
-    static RuntimeException explain(Exception failure, CuratorFramework curator, String root) {
+    static RuntimeException explain(Exception failure, CuratorFramework curator, String root, boolean ownClient) {
         String store = describe(curator);
         String said = " (" + Messages.causes(failure) + ").";
         Code code = failure instanceof KeeperException refusal ? refusal.code() : null;
@@ -37,14 +57,21 @@ final class ZooKeeperFailures {
                         "Check the client's user and password, and give that user the permissions create, read and"
                                 + " write on " + root + " and all below it.")
                 .permanentIf(
-                        code == Code.AUTHFAILED || code == Code.SESSIONCLOSEDREQUIRESASLAUTH,
+                        isFailedLogin(failure),
                         "The login to " + store + " failed" + said,
-                        "Correct the JAAS configuration, or the authorization of the CuratorFramework.")
+                        ownClient
+                                ? "Correct the JAAS configuration."
+                                : "Correct the JAAS configuration, or the authorization of the CuratorFramework. Then restart this instance, because that client does not log in again.")
                 .permanentIf(
                         code == Code.INVALIDACL,
                         store + " refused the ACL of a new znode" + said,
                         "Correct the CuratorFramework's ACL provider. An ACL for the creator needs a login.")
-                .otherwise("Check the connect string and the TLS settings, and that most of the ensemble's servers are"
-                        + " running.");
+                .temporaryIf(
+                        isOutOfReach(failure),
+                        "Check the connect string and the TLS settings, and that most of the ensemble's servers are running."
+                                + (ownClient
+                                        ? ""
+                                        : " If ZooKeeper was restored from older data, it refuses the application's CuratorFramework until its session times out: start no new instance until this one has reached it again."))
+                .otherwise(Diagnosis.UNKNOWN);
     }
 }

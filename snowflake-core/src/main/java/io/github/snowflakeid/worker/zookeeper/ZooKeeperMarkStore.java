@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.run.OwnClient;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.imps.CuratorFrameworkState;
 import org.apache.curator.utils.ZKPaths;
@@ -34,8 +36,9 @@ public final class ZooKeeperMarkStore implements MarkStore {
     private static final byte[] NOTHING = {};
 
     private final String root;
-    private final CuratorFramework curator;
-    private final boolean ownsClient;
+    private final Supplier<CuratorFramework> client;
+    private final Supplier<String> description;
+    private final @Nullable OwnClient<CuratorFramework> own;
     private volatile boolean answered;
 
     /**
@@ -46,12 +49,12 @@ public final class ZooKeeperMarkStore implements MarkStore {
      */
     public ZooKeeperMarkStore(CuratorFramework curator, String root) {
         if (curator.getState() != CuratorFrameworkState.STARTED) {
-            throw new SettingException(
-                    "The CuratorFramework is not started.", "ZooKeeperCall its start() where you create it.");
+            throw new SettingException("The CuratorFramework is not started.", "Call its start() where you create it.");
         }
         this.root = ZKPaths.makePath(curator.getNamespace(), ZnodeNames.root(root));
-        this.curator = curator;
-        this.ownsClient = false;
+        this.client = () -> curator;
+        this.description = () -> ZooKeeperFailures.describe(curator);
+        this.own = null;
     }
 
     /**
@@ -62,8 +65,9 @@ public final class ZooKeeperMarkStore implements MarkStore {
      */
     public ZooKeeperMarkStore(String connectString, String root) {
         this.root = ZnodeNames.root(root);
-        this.curator = OwnCurator.start(connectString);
-        this.ownsClient = true;
+        this.own = OwnCurator.of(connectString);
+        this.client = own::get;
+        this.description = () -> ZooKeeperFailures.describe(connectString);
     }
 
     @Override
@@ -159,18 +163,19 @@ public final class ZooKeeperMarkStore implements MarkStore {
 
     @Override
     public String description() {
-        return ZooKeeperFailures.describe(curator);
+        return description.get();
     }
 
     /** Closes the client if this store created it. */
     @Override
     public void close() {
-        if (ownsClient) {
-            curator.close();
+        if (own != null) {
+            own.close();
         }
     }
 
     private <T> T run(Requests<T> requests) {
+        CuratorFramework curator = client.get();
         try {
             try {
                 T result = requests.send(new ZooKeeperCall(curator));
@@ -186,9 +191,12 @@ public final class ZooKeeperMarkStore implements MarkStore {
             throw e;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw ZooKeeperFailures.explain(e, curator, root);
+            throw ZooKeeperFailures.explain(e, curator, root, own != null);
         } catch (Exception e) {
-            throw ZooKeeperFailures.explain(e, curator, root);
+            if (own != null && ZooKeeperFailures.mayBeStuck(e)) {
+                own.discard(curator);
+            }
+            throw ZooKeeperFailures.explain(e, curator, root, own != null);
         }
     }
 

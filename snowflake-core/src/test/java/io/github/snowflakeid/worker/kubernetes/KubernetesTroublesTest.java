@@ -158,7 +158,12 @@ class KubernetesTroublesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"404, not found, Create that namespace", "403, exceeded quota, ResourceQuota"})
+    @CsvSource({
+        "404, not found, Create that namespace",
+        "403, exceeded quota, ResourceQuota",
+        "403, it is being terminated, being deleted",
+        "403, admission webhook x denied the request, admission webhook or policy"
+    })
     void aRefusedWriteNamesItsOwnFix(int status, String message, String fix) {
         script.add(answer(status, "{'kind':'Status','message':'" + message + "','details':{'kind':'namespaces'}}"));
 

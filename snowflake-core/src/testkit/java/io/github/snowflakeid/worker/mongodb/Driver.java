@@ -12,23 +12,23 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.bson.BsonDocument;
 
 /** The two drivers. */
-enum Driver {
+public enum Driver {
     BLOCKING,
     REACTIVE;
 
     /** A store with a client of its own, and the commands that this has sent. */
-    record Connection(MarkStore store, Collection<BsonDocument> sent, Runnable closer) implements AutoCloseable {
+    public record Connection(MarkStore store, Collection<BsonDocument> sent, Runnable closer) implements AutoCloseable {
         @Override
         public void close() {
             closer.run();
         }
     }
 
-    Connection connect(String uri) {
+    public Connection connect(String uri) {
         return connect(uri, MongoServer.COLLECTION);
     }
 
-    Connection connect(String uri, String collection) {
+    public Connection connect(String uri, String collection) {
         Collection<BsonDocument> sent = new ConcurrentLinkedQueue<>();
         MongoClientSettings settings = MongoClientSettings.builder()
                 .applyConnectionString(new ConnectionString(uri))

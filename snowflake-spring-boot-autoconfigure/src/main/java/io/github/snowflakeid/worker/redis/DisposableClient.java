@@ -1,13 +1,13 @@
 package io.github.snowflakeid.worker.redis;
 
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.run.OwnClient;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
@@ -22,14 +22,31 @@ final class DisposableClient implements AutoCloseable {
     static final Duration TIMEOUT = Duration.ofSeconds(3);
 
     /** A running factory, and what ends it. */
-    record Running(RedisConnectionFactory factory, Runnable destroy) {}
+    record Running(RedisConnectionFactory factory, Runnable destroy) {
+        <T> T use(Function<RedisConnection, T> call) {
+            try (RedisConnection connection = factory.getConnection()) {
+                return call.apply(connection);
+            }
+        }
+    }
 
-    private final Supplier<Running> clients;
-    private final AtomicReference<@Nullable CompletableFuture<Running>> current = new AtomicReference<>();
-    private volatile boolean closed;
+    /** Makes clients of one library. */
+    interface Maker {
+        Running start();
 
-    private DisposableClient(Supplier<Running> clients) {
-        this.clients = clients;
+        /** A client of the node to which a cluster sent the failed command, if the library did not follow by itself. */
+        default Optional<Running> askedInstead(RuntimeException failure) {
+            return Optional.empty();
+        }
+    }
+
+    private final Maker maker;
+
+    /** Threads that arrive while one connects share its outcome, and do not each wait out a time-out in turn. */
+    private final OwnClient<Attempt> attempts = OwnClient.of(Attempt::new, Attempt::end);
+
+    private DisposableClient(Maker maker) {
+        this.maker = maker;
     }
 
     static DisposableClient withSettingsOf(RedisConnectionFactory settings) {
@@ -47,50 +64,40 @@ final class DisposableClient implements AutoCloseable {
     }
 
     <T> T use(Function<RedisConnection, T> call) {
-        CompletableFuture<Running> client = client();
-        try (RedisConnection connection = client.copy()
-                .orTimeout(2 * TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
-                .join()
-                .factory()
-                .getConnection()) {
-            return call.apply(connection);
-        } catch (RuntimeException e) {
+        Attempt attempt = attempts.get();
+        try {
+            return followingAsk(attempt.await(), call);
+        } catch (RuntimeException | Error e) {
             // A client that another thread is still connecting is left to that thread.
-            if (client.isDone()) {
-                drop(client);
+            if (attempt.outcome.isDone()) {
+                attempts.discard(attempt);
             }
             throw e;
         }
     }
 
-    /** Threads that arrive while one connects share its outcome, and do not each wait out a time-out in turn. */
-    private CompletableFuture<Running> client() {
-        if (closed) {
-            throw new IllegalStateException("The store is closed");
-        }
-        CompletableFuture<Running> fresh = new CompletableFuture<>();
-        CompletableFuture<Running> existing = current.compareAndExchange(null, fresh);
-        if (existing != null) {
-            return existing;
-        }
+    /** While a slot migrates, its old node refuses commands for keys that have moved, so sending again is safe. */
+    private <T> T followingAsk(Running client, Function<RedisConnection, T> call) {
         try {
-            fresh.complete(connect());
-        } catch (RuntimeException | Error e) {
-            fresh.completeExceptionally(e);
-            drop(fresh);
-            throw e;
+            return client.use(call);
+        } catch (RuntimeException e) {
+            Running target = maker.askedInstead(e).orElseThrow(() -> e);
+            try {
+                return target.use(connection -> {
+                    connection.execute("ASKING");
+                    return call.apply(connection);
+                });
+            } finally {
+                target.destroy().run();
+            }
         }
-        if (closed) {
-            drop(fresh);
-        }
-        return fresh;
     }
 
     private Running connect() {
-        Running client = clients.get();
-        try (RedisConnection connection = client.factory().getConnection()) {
+        Running client = maker.start();
+        try {
             // Lettuce connects only when the native connection is first needed.
-            connection.getNativeConnection();
+            client.use(RedisConnection::getNativeConnection);
             return client;
         } catch (RuntimeException e) {
             client.destroy().run();
@@ -98,19 +105,40 @@ final class DisposableClient implements AutoCloseable {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored")
-    private void drop(CompletableFuture<Running> client) {
-        if (current.compareAndSet(client, null)) {
-            client.thenAccept(made -> made.destroy().run());
-        }
-    }
-
     @Override
     public void close() {
-        closed = true;
-        CompletableFuture<Running> client = current.get();
-        if (client != null) {
-            drop(client);
+        attempts.close();
+    }
+
+    /** One client, which the first caller connects. */
+    private final class Attempt {
+        private final AtomicBoolean begun = new AtomicBoolean();
+        private final CompletableFuture<Running> outcome = new CompletableFuture<>();
+
+        Running await() {
+            if (!begun.getAndSet(true)) {
+                try {
+                    outcome.complete(connect());
+                } catch (RuntimeException | Error e) {
+                    outcome.completeExceptionally(e);
+                    throw e;
+                }
+            }
+            return outcome.copy()
+                    .orTimeout(2 * TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        }
+
+        /** A client that takes longer than this to connect is destroyed once it has. */
+        void end() {
+            if (!begun.getAndSet(true)) {
+                outcome.completeExceptionally(new IllegalStateException("The client was closed"));
+            }
+            outcome.thenAccept(client -> client.destroy().run())
+                    .copy()
+                    .orTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                    .exceptionally(failure -> null)
+                    .join();
         }
     }
 }

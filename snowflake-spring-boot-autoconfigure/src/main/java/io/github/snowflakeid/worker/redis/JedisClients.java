@@ -3,21 +3,27 @@ package io.github.snowflakeid.worker.redis;
 import java.lang.reflect.Proxy;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.apache.commons.pool2.impl.GenericObjectPoolConfig;
 import org.springframework.data.redis.connection.RedisClusterConfiguration;
+import org.springframework.data.redis.connection.RedisConfiguration;
 import org.springframework.data.redis.connection.RedisSentinelConfiguration;
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.jedis.JedisClientConfiguration;
 import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
+import redis.clients.jedis.exceptions.JedisAskDataException;
 
 /** Makes Jedis clients with another factory's servers, credentials and TLS, and a small pool of their own. */
-final class JedisClients implements Supplier<DisposableClient.Running> {
+final class JedisClients implements DisposableClient.Maker {
 
     private final JedisConnectionFactory settings;
     private final JedisClientConfiguration configuration;
 
+    /** The application may switch its own factory to another database, and the marks must not follow. */
+    private final int database;
+
     JedisClients(JedisConnectionFactory settings) {
         this.settings = settings;
+        database = settings.getDatabase();
         JedisClientConfiguration theirs = settings.getClientConfiguration();
         // The interface gains methods from one Spring Data line to the next, and a proxy forwards them all.
         configuration = (JedisClientConfiguration) Proxy.newProxyInstance(
@@ -39,22 +45,40 @@ final class JedisClients implements Supplier<DisposableClient.Running> {
     }
 
     @Override
-    public DisposableClient.Running get() {
-        JedisConnectionFactory factory = factory();
-        factory.afterPropertiesSet();
-        return new DisposableClient.Running(factory, factory::destroy);
-    }
-
-    private JedisConnectionFactory factory() {
+    public DisposableClient.Running start() {
         RedisSentinelConfiguration sentinel = settings.getSentinelConfiguration();
         if (sentinel != null) {
-            return new JedisConnectionFactory(sentinel, configuration);
+            return started(new JedisSentinelFactory(sentinel, configuration, database));
         }
         RedisClusterConfiguration cluster = settings.getClusterConfiguration();
         if (cluster != null) {
-            return new JedisConnectionFactory(withOneAttempt(cluster), configuration);
+            return started(new JedisConnectionFactory(withOneAttempt(cluster), configuration));
         }
-        return new JedisConnectionFactory(Objects.requireNonNull(settings.getStandaloneConfiguration()), configuration);
+        RedisStandaloneConfiguration server = Objects.requireNonNull(settings.getStandaloneConfiguration());
+        return single(server.getHostName(), server.getPort(), server);
+    }
+
+    @Override
+    public Optional<DisposableClient.Running> askedInstead(RuntimeException failure) {
+        return RedisFailures.withCauses(failure, 0).stream()
+                .filter(JedisAskDataException.class::isInstance)
+                .map(ask -> ((JedisAskDataException) ask).getTargetNode())
+                .findFirst()
+                .flatMap(node -> Optional.ofNullable(settings.getClusterConfiguration())
+                        .map(login -> single(node.getHost(), node.getPort(), login)));
+    }
+
+    private DisposableClient.Running single(String host, int port, RedisConfiguration.WithAuthentication login) {
+        RedisStandaloneConfiguration server = new RedisStandaloneConfiguration(host, port);
+        server.setUsername(login.getUsername());
+        server.setPassword(login.getPassword());
+        server.setDatabase(database);
+        return started(new JedisConnectionFactory(server, configuration));
+    }
+
+    private static DisposableClient.Running started(JedisConnectionFactory factory) {
+        factory.afterPropertiesSet();
+        return new DisposableClient.Running(factory, factory::destroy);
     }
 
     /** Jedis takes the number of redirects for a number of attempts, and would send a write again after a time-out. */

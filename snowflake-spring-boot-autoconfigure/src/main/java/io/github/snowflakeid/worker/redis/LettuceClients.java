@@ -9,26 +9,31 @@ import io.lettuce.core.cluster.ClusterClientOptions;
 import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.function.Supplier;
 import org.springframework.data.redis.connection.RedisConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration.LettuceClientConfigurationBuilder;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /** Makes Lettuce clients with another factory's servers, credentials and TLS, which never reconnect. */
-final class LettuceClients implements Supplier<DisposableClient.Running> {
+final class LettuceClients implements DisposableClient.Maker {
 
     private final RedisConfiguration servers;
+
+    /** The application may switch its own factory to another database, and the marks must not follow. */
+    private final int database;
+
     private final LettuceClientConfiguration configuration;
 
     LettuceClients(LettuceConnectionFactory settings) {
         servers = serversOf(settings);
+        database = settings.getDatabase();
         LettuceClientConfiguration theirs = settings.getClientConfiguration();
         LettuceClientConfigurationBuilder ours = LettuceClientConfiguration.builder()
                 .clientOptions(withoutRetries(theirs.getClientOptions()
                         .orElseGet(() ->
                                 settings.isClusterAware() ? ClusterClientOptions.create() : ClientOptions.create())))
                 .commandTimeout(DisposableClient.TIMEOUT)
+                .shutdownTimeout(DisposableClient.TIMEOUT)
                 .shutdownQuietPeriod(Duration.ZERO);
         theirs.getClientResources().ifPresent(ours::clientResources);
         theirs.getClientName().ifPresent(ours::clientName);
@@ -80,8 +85,13 @@ final class LettuceClients implements Supplier<DisposableClient.Running> {
     }
 
     @Override
-    public DisposableClient.Running get() {
-        LettuceConnectionFactory factory = new LettuceConnectionFactory(servers, configuration);
+    public DisposableClient.Running start() {
+        LettuceConnectionFactory factory = new LettuceConnectionFactory(servers, configuration) {
+            @Override
+            public int getDatabase() {
+                return database;
+            }
+        };
         factory.afterPropertiesSet();
         return new DisposableClient.Running(factory, factory::destroy);
     }

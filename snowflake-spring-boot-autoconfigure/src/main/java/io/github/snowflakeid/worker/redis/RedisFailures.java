@@ -1,12 +1,13 @@
 package io.github.snowflakeid.worker.redis;
 
-import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.internal.Diagnosis;
 import io.github.snowflakeid.internal.Messages;
+import java.io.IOException;
 import java.security.cert.CertificateException;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,16 +19,29 @@ final class RedisFailures {
     private static final Pattern PERMISSION = Pattern.compile(
             "NOPERM|ACL failure|user executing the script can't|(?i:unknown command .eval)|Unknown (Redis )?command called");
 
+    private static final Pattern OUT_OF_REACH = Pattern.compile(
+            "READONLY|LOADING|CLUSTERDOWN|MASTERDOWN|TimeoutException|Connection(Failure)?Exception|not connected|Connection (is )?(closed|disconnected)");
+
     private RedisFailures() {}
 
     static RuntimeException explain(RuntimeException failure, String key, String store) {
         return withCauses(failure, 0).stream()
                 .flatMap(cause -> permanent(cause, failure, key, store).stream())
                 .findFirst()
-                .orElseGet(() -> new WorkerUnavailableException(
-                        "Cannot use " + store + ": " + Messages.causes(failure) + ".",
-                        "Check that Redis is running and within reach, and that spring.data.redis.* leads to its master.",
-                        failure));
+                .orElseGet(() -> temporary(failure, store));
+    }
+
+    private static RuntimeException temporary(RuntimeException failure, String store) {
+        List<Throwable> causes = withCauses(failure, 0);
+        String words = causes.stream().map(Throwable::toString).collect(Collectors.joining("\n"));
+        return new Diagnosis("Cannot use " + store + ": " + Messages.causes(failure) + ".", failure)
+                .temporaryIf(
+                        words.contains("OOM command not allowed"),
+                        "Redis is full. Raise its maxmemory, or remove other data. Do not choose an allkeys-* policy, which could drop the marks.")
+                .temporaryIf(
+                        OUT_OF_REACH.matcher(words).find() || causes.stream().anyMatch(IOException.class::isInstance),
+                        "Check that Redis is running and within reach, and that spring.data.redis.* leads to its master.")
+                .otherwise(Diagnosis.UNKNOWN);
     }
 
     private static Optional<RuntimeException> permanent(Throwable cause, Throwable failure, String key, String store) {
@@ -52,7 +66,7 @@ final class RedisFailures {
     }
 
     /** A cluster's client gives each node's answer as a suppressed exception. */
-    private static List<Throwable> withCauses(@Nullable Throwable failure, int depth) {
+    static List<Throwable> withCauses(@Nullable Throwable failure, int depth) {
         if (failure == null || depth > 8) {
             return List.of();
         }

@@ -3,6 +3,7 @@ package io.github.snowflakeid.worker.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.internal.Log;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
@@ -136,6 +137,8 @@ public final class RedisMarkStore implements MarkStore {
                         .map(bytes -> new String(bytes, UTF_8))
                         .toList();
             });
+        } catch (WorkerUnavailableException closed) {
+            throw closed;
         } catch (RuntimeException e) {
             throw RedisFailures.explain(e, key, description());
         }

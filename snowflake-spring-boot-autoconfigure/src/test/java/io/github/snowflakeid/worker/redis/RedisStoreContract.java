@@ -127,4 +127,16 @@ abstract class RedisStoreContract extends MarkStoreContract {
             await().until(() -> proxy.openSockets() == 0);
         }
     }
+
+    @Test
+    void aFullServerIsNotTakenForOneThatIsDown() {
+        redis.send("CONFIG SET maxmemory 1");
+        try {
+            assertThatThrownBy(() -> store.compareAndSet(namespace, "k", null, "a"))
+                    .hasMessageContaining("Raise its maxmemory")
+                    .hasMessageNotContaining("is running");
+        } finally {
+            redis.send("CONFIG SET maxmemory 0");
+        }
+    }
 }

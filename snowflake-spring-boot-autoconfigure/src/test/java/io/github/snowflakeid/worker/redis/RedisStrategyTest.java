@@ -121,6 +121,7 @@ class RedisStrategyTest {
             stopsAtOnce(user.withPropertyValues("spring.data.redis.password=m1stake"), "spring.data.redis.password");
             stopsAtOnce(runner.withPropertyValues("spring.data.redis.database=99"), "spring.data.redis.database");
             stopsAtOnce(runner.withPropertyValues("snowflake.redis.key-prefix=a b"), "no spaces");
+            stopsAtOnce(runner.withPropertyValues("snowflake.redis.key-prefix=${PREFIX}"), "unresolved placeholder");
             redis.send("SET snowflake:default text");
             stopsAtOnce(runner, "Choose another snowflake.redis.key-prefix");
             redis.send("CONFIG SET requirepass s3cret");
