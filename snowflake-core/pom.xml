@@ -191,6 +191,7 @@
         <configuration>
           <archive>
             <manifestEntries>
+              <Main-Class>io.github.snowflakeid.sql.IdSql</Main-Class>
               <Automatic-Module-Name>io.github.snowflakeid.core</Automatic-Module-Name>
             </manifestEntries>
           </archive>

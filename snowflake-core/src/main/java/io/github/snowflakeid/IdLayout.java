@@ -155,6 +155,22 @@ public final class IdLayout {
         return minIdAt(time) | ((1L << bits.timeShift()) - 1);
     }
 
+    /** {@return {@link #minIdAt}, but for a time outside the layout, such as a user's date, that of the nearest tick} */
+    public long clampedMinIdAt(Instant time) {
+        return minIdAt(clamp(time));
+    }
+
+    /** {@return {@link #maxIdAt}, but for a time outside the layout, such as a user's date, that of the nearest tick} */
+    public long clampedMaxIdAt(Instant time) {
+        return maxIdAt(clamp(time));
+    }
+
+    private Instant clamp(Instant time) {
+        return time.isBefore(epoch())
+                ? epoch()
+                : time.isBefore(exhaustedAt()) ? time : exhaustedAt().minusMillis(1);
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof IdLayout that && bits.equals(that.bits);

@@ -115,4 +115,14 @@ class IdLayoutTest {
                         .isThrownBy(() -> layout.encode(parts))
                         .withMessageContaining(message));
     }
+
+    @Test
+    void aUsersDateIsClampedToTheLayout() {
+        Instant inside = Instant.parse("2026-01-01T00:00:00Z");
+        assertThat(IdLayout.TWITTER.clampedMinIdAt(Instant.MIN)).isZero();
+        assertThat(IdLayout.TWITTER.clampedMaxIdAt(Instant.parse("2099-12-31T00:00:00Z")))
+                .isEqualTo(Long.MAX_VALUE);
+        assertThat(IdLayout.JAVASCRIPT.clampedMaxIdAt(Instant.MAX)).isEqualTo((1L << 53) - 1);
+        assertThat(IdLayout.SONYFLAKE.clampedMinIdAt(inside)).isEqualTo(IdLayout.SONYFLAKE.minIdAt(inside));
+    }
 }

@@ -42,6 +42,7 @@ class ArchitectureTest {
             internal.shared                 : internal.issue
             counter..                       :
             series..                        : counter..
+            sql                             :
             worker.etcd..                   :
             worker.jdbc                     :
             worker.kubernetes..             :
@@ -54,11 +55,12 @@ class ArchitectureTest {
             persistence.internal.springdata : persistence persistence.internal.model
             persistence.internal.mybatis    : persistence persistence.internal.model
             persistence.internal.columns    : persistence persistence.internal.model
-            json                            : json.internal.jackson2 json.internal.jackson3
+            json                            : json.internal.*
             json.internal.model             : json persistence
             json.internal.jackson2          : json json.internal.model
             json.internal.jackson3          : json json.internal.model
             json.internal.web               : json json.internal.model
+            json.internal.graphql           : json json.internal.model
             json.internal.openapi           : json json.internal.model persistence
             autoconfigure.internal.settings :
             autoconfigure.internal.beans    : autoconfigure.internal.settings counter.. series..
@@ -138,6 +140,8 @@ class ArchitectureTest {
                         "persistence.SnowflakeId",
                         "json.JsonStringId",
                         "json.PublicId",
+                        "sql.IdSql",
+                        "json.MockMvcIds",
                         "autoconfigure.SnowflakeAutoConfiguration",
                         "autoconfigure.SnowflakeGeneratorCustomizer",
                         "autoconfigure.EtcdConnectionDetails",

@@ -42,6 +42,7 @@ public final class IdCounters implements AutoCloseable {
     private final Supplier<MarkStore> defaultStore;
     private final String namespace;
     private final Log log;
+    private final InstantSource defaultClock;
     private final CounterRegistry registry;
 
     /**
@@ -50,7 +51,7 @@ public final class IdCounters implements AutoCloseable {
      * @param store where numbers are reserved; close it after this
      */
     public IdCounters(MarkStore store) {
-        this(() -> store, Defaults.NAMESPACE, Log.DEFAULT);
+        this(() -> store, Defaults.NAMESPACE, Log.DEFAULT, InstantSource.system());
     }
 
     /**
@@ -61,10 +62,16 @@ public final class IdCounters implements AutoCloseable {
      * @param logger where warnings go
      */
     public IdCounters(Supplier<MarkStore> store, String namespace, System.Logger logger) {
-        this(store, namespace, new Log(logger));
+        this(store, namespace, logger, InstantSource.system());
     }
 
-    private IdCounters(Supplier<MarkStore> store, String namespace, Log log) {
+    /** Creates an instance as the other constructor does, whose counters have this clock unless they are given their own. */
+    public IdCounters(Supplier<MarkStore> store, String namespace, System.Logger logger, InstantSource clock) {
+        this(store, namespace, new Log(logger), clock);
+    }
+
+    private IdCounters(Supplier<MarkStore> store, String namespace, Log log, InstantSource clock) {
+        this.defaultClock = Objects.requireNonNull(clock, "clock");
         this.defaultStore = store;
         this.namespace = CounterSettings.requireName("namespace", namespace);
         this.log = log;
@@ -106,7 +113,7 @@ public final class IdCounters implements AutoCloseable {
         private String format = Defaults.COUNTER_FORMAT;
         private @Nullable Long minBlock;
         private long maxBlock = Defaults.COUNTER_MAX_BLOCK;
-        private InstantSource clock = InstantSource.system();
+        private InstantSource clock = defaultClock;
         private Duration acquireTimeout = Duration.ofSeconds(Defaults.ACQUIRE_TIMEOUT_SECONDS);
         private boolean mustExist;
         private @Nullable MarkStore store;

@@ -1,8 +1,9 @@
 package io.github.snowflakeid.internal;
 
 import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.IdParts;
 
-/** The one rule by which a datacenter ID changes a layout. */
+/** What several packages work out from a layout. */
 public final class Layouts {
 
     private Layouts() {}
@@ -12,5 +13,17 @@ public final class Layouts {
         return layout.datacenterBits() == 0 && layout.workerBits() == 10
                 ? layout.toBuilder().datacenterBits(5).workerBits(5).build()
                 : layout;
+    }
+
+    /** Stored format: the start of the comment on PostgreSQL's sequence. It is equal for layouts that can share a table. */
+    public static String sqlSignature(IdLayout layout) {
+        return "snowflake-sql/1 epoch=" + layout.epoch().toEpochMilli() + " tick="
+                + layout.tick().toMillis() + " bits=" + layout.timestampBits() + "+"
+                + (layout.datacenterBits() + layout.workerBits()) + "+" + layout.sequenceBits() + "<<"
+                + sequenceShift(layout);
+    }
+
+    public static int sequenceShift(IdLayout layout) {
+        return Long.numberOfTrailingZeros(layout.encode(new IdParts(layout.epoch(), 0, 0, 1)));
     }
 }

@@ -9,6 +9,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.time.Duration;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
@@ -242,6 +244,22 @@ public final class Database implements AutoCloseable {
                         Machine.find("initdb", postgresFolders()).orElseThrow().toRealPath())
                 .resolveSibling(name)
                 .toString();
+    }
+
+    /** Restarts the server with a clock of its own. The result sets that clock's offset in seconds. */
+    public IntConsumer withOwnClock() {
+        Path file = directory.resolve("clock");
+        IntConsumer offset = seconds -> Machine.unchecked(() -> Files.move(
+                Files.writeString(directory.resolve("next"), "%+d".formatted(seconds)),
+                file,
+                StandardCopyOption.ATOMIC_MOVE));
+        offset.accept(0);
+        crash();
+        command = unprivileged(Stream.concat(
+                        Machine.withClockFrom(file).stream(), command.stream().dropWhile(word -> !word.contains("/")))
+                .toArray(String[]::new));
+        start();
+        return offset;
     }
 
     public int port() {

@@ -175,4 +175,20 @@ public final class Machine {
             threads.shutdownNow();
         }
     }
+
+    /** The start of a command whose process, and no other, sees the clock moved by what the file says, such as {@code -60}. */
+    public static List<String> withClockFrom(Path file) {
+        Optional<Path> library = Stream.of("lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu", "lib64", "lib")
+                .map(folder -> Path.of("/usr", folder, "faketime", "libfaketimeMT.so.1"))
+                .filter(Files::exists)
+                .findFirst();
+        require(library.isPresent(), "libfaketime");
+        return List.of(
+                "env",
+                "LD_PRELOAD=" + library.orElseThrow(),
+                "FAKETIME_TIMESTAMP_FILE=" + file,
+                "FAKETIME_CACHE_DURATION=1",
+                "FAKETIME_DONT_FAKE_MONOTONIC=1",
+                "FAKETIME_FORCE_MONOTONIC_FIX=0");
+    }
 }

@@ -4,6 +4,7 @@ import io.github.snowflakeid.GeneratorStatus;
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.internal.beans.Clocks;
 import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.internal.SettingException;
@@ -79,6 +80,7 @@ final class GeneratorFactory {
         SnowflakeGenerator.Builder builder = settings.toBuilder()
                 .layout(layout)
                 .strategy(choice.strategy())
+                .clock(Clocks.of(beans))
                 .logger(new BootLogger())
                 .applicationName(environment.getProperty("spring.application.name", ""));
         setStateDirectory(

@@ -3,6 +3,7 @@ package io.github.snowflakeid.autoconfigure;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.internal.beans.Clocks;
 import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import io.github.snowflakeid.autoconfigure.internal.beans.ShutdownOrder;
@@ -21,6 +22,7 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.LazyInitializationExcludeFilter;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -94,6 +96,12 @@ public final class SnowflakeAutoConfiguration {
         return () -> LayoutBean.warnIfUntrue(beans);
     }
 
+    @Bean
+    @ConditionalOnClass(name = "org.postgresql.Driver")
+    DatabaseWorkerCheck snowflakeDatabaseWorkerCheck() {
+        return new DatabaseWorkerCheck(beans, properties);
+    }
+
     @Bean(Stores.BEAN_NAME)
     Stores snowflakeMarkStores(List<StoreFactory> factories) {
         return new Stores(factories);
@@ -126,7 +134,8 @@ public final class SnowflakeAutoConfiguration {
         return new IdCounters(
                 new CounterFactory.StoreChoice(properties, stores, beans)::ofStrategy,
                 properties.namespace(),
-                new BootLogger());
+                new BootLogger(),
+                Clocks.of(beans));
     }
 
     @Bean(CounterFactory.BEAN_NAME)

@@ -17,7 +17,8 @@ final class SnowflakeRuntimeHints implements RuntimeHintsRegistrar {
 
         hints.resources()
                 .registerPattern("io/github/snowflakeid/worker/jdbc/schema.sql")
-                .registerPattern("io/github/snowflakeid/series/schema.sql");
+                .registerPattern("io/github/snowflakeid/series/schema.sql")
+                .registerPattern("io/github/snowflakeid/sql/postgresql.sql");
         // By name, since Hibernate may be absent.
         for (String type : List.of(
                 ADAPTERS + "HibernateKeyGenerator",

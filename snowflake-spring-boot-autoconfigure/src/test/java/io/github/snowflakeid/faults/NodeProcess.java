@@ -13,9 +13,7 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.OS;
 
 /** The test's handle on a {@link Node}, which reaches its store through proxies of its own. */
@@ -34,13 +32,7 @@ final class NodeProcess {
         setClock(clockSeconds);
         List<String> command = new ArrayList<>();
         if (OS.LINUX.isCurrentOs()) {
-            command.addAll(List.of(
-                    "env",
-                    "LD_PRELOAD=" + faketime(),
-                    "FAKETIME_TIMESTAMP_FILE=" + directory.resolve("clock"),
-                    "FAKETIME_CACHE_DURATION=1",
-                    "FAKETIME_DONT_FAKE_MONOTONIC=1",
-                    "FAKETIME_FORCE_MONOTONIC_FIX=0"));
+            command.addAll(Machine.withClockFrom(directory.resolve("clock")));
         }
         command.addAll(
                 Machine.java("-Djava.util.logging.SimpleFormatter.format=%4$s %5$s%n", "-cp", classPathWith(library)));
@@ -94,14 +86,5 @@ final class NodeProcess {
 
     private static String classPathWith(Path library) {
         return library.equals(Node.library()) ? System.getProperty("java.class.path") : Release.classPathWith(library);
-    }
-
-    private static Path faketime() {
-        Optional<Path> library = Stream.of("lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu", "lib64", "lib")
-                .map(folder -> Path.of("/usr", folder, "faketime", "libfaketimeMT.so.1"))
-                .filter(Files::exists)
-                .findFirst();
-        Machine.require(library.isPresent(), "libfaketime");
-        return library.orElseThrow();
     }
 }

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonIdentityInfo;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.annotation.ObjectIdGenerators;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
@@ -20,6 +22,7 @@ import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.jackson2.Jackson2Module;
 import io.github.snowflakeid.json.internal.jackson3.Jackson3Module;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
+import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import io.github.snowflakeid.testing.Contexts;
 import java.io.InputStream;
@@ -31,8 +34,10 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.asm.ClassReader;
 import org.springframework.asm.ClassVisitor;
@@ -40,6 +45,8 @@ import org.springframework.asm.ClassWriter;
 import org.springframework.asm.MethodVisitor;
 import org.springframework.asm.SpringAsmInfo;
 import org.springframework.beans.BeanUtils;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Runs the same cases on Jackson 2 and 3. In the JSON here, an apostrophe is a quote and # is an ID. */
@@ -138,6 +145,11 @@ class JacksonTest {
             @PublicId("ord") List<Long> list,
             @PublicId("ord") Optional<Long> optional) {}
 
+    record Reply<T>(long createdBy, T data) {}
+
+    @JsonIdentityInfo(generator = ObjectIdGenerators.PropertyGenerator.class, property = "id")
+    record Linked(@PublicId("ord") long id) {}
+
     record One(@PublicId("ord") Long id) {}
 
     record Many(
@@ -212,7 +224,11 @@ class JacksonTest {
         private final Random random = new Random(13);
         private final Mapper mapper = mapper(ON, IDS);
 
-        abstract Mapper mapper(StringIdSwitch strings, PublicIds ids);
+        abstract Mapper mapper(StringIdSwitch strings, PublicIds ids, UnsafeNumbers.Mode unsafe);
+
+        Mapper mapper(StringIdSwitch strings, PublicIds ids) {
+            return mapper(strings, ids, UnsafeNumbers.Mode.WARN);
+        }
 
         abstract Mapper bare();
 
@@ -252,6 +268,52 @@ class JacksonTest {
         void aMangledGetterFollowsItsField() throws Exception {
             assertThat(mapper.write(BeanUtils.instantiateClass(MANGLED)))
                     .contains("'id-a1':'1'", "'key-a1':'2'", "'order-a1':'" + IDS.encode("ord", 3) + "'");
+        }
+
+        @Test
+        void anUnsafeNumberIsFoundByItsValueWhereverItIs() throws Exception {
+            Mapper quoting = mapper(ON, IDS, UnsafeNumbers.Mode.STRING);
+            for (long value : new long[] {0, (1L << 53) - 1, 1 - (1L << 53), (1L << 53) + 1, Long.MIN_VALUE, ID}) {
+                Object reply = List.of(
+                        new Reply<>(value, value),
+                        Map.of("id", value),
+                        new long[] {value},
+                        new AtomicLong(value),
+                        value);
+                String json = "[{'createdBy':#,'data':#},{'id':#},[#],#,#]";
+                assertThat(mapper.write(reply)).isEqualTo(json.replace("#", "" + value));
+                assertThat(quoting.write(reply))
+                        .isEqualTo(json.replace(
+                                "#",
+                                (long) (double) value == value && value != Long.MIN_VALUE && value != ID
+                                        ? "" + value
+                                        : "'" + value + "'"));
+            }
+            assertThat(quoting.write(new Own(ID, ID))).isEqualTo("{'id':" + ID + ",'userId':" + ID + "}");
+        }
+
+        @Test
+        @ExtendWith(OutputCaptureExtension.class)
+        void anUnsafeNumberIsWarnedOfOnceForEachProperty(CapturedOutput output) throws Exception {
+            mapper(ON, IDS, UnsafeNumbers.Mode.IGNORE).write(new Reply<>(ID, ID));
+            mapper.write(List.of(
+                    new Reply<>(1, 1L),
+                    new One(ID),
+                    new Renamed(),
+                    new Annotated(new long[] {ID}, List.of(), new Wrapper(ID))));
+            assertThat(output).doesNotContain("2^53");
+            for (int i = 0; i < 3; i++) {
+                mapper.write(List.of(new Reply<>(ID, 1L), Map.of("owner", ID)));
+            }
+            assertThat(output.getAll().lines().filter(line -> line.contains("2^53")))
+                    .satisfiesExactly(
+                            line -> assertThat(line).contains("Reply.createdBy", "snowflake.json.unsafe-numbers"),
+                            line -> assertThat(line).contains("'owner'"));
+        }
+
+        @Test
+        void aReferenceToAPublicIdIsRefused() {
+            assertThatThrownBy(() -> mapper.write(new Linked(ID))).hasMessageContaining("@JsonIdentityInfo");
         }
 
         @Test
@@ -377,9 +439,9 @@ class JacksonTest {
     class Jackson2 extends Cases {
 
         @Override
-        Mapper mapper(StringIdSwitch strings, PublicIds ids) {
-            ObjectMapper mapper =
-                    new ObjectMapper().registerModules(new Jackson2Module(strings, ids), new Jdk8Module());
+        Mapper mapper(StringIdSwitch strings, PublicIds ids, UnsafeNumbers.Mode unsafe) {
+            ObjectMapper mapper = new ObjectMapper()
+                    .registerModules(new Jackson2Module(strings, ids, new UnsafeNumbers(unsafe)), new Jdk8Module());
             return new Mapper(mapper::writeValueAsString, mapper::readValue);
         }
 
@@ -394,9 +456,9 @@ class JacksonTest {
     class Jackson3 extends Cases {
 
         @Override
-        Mapper mapper(StringIdSwitch strings, PublicIds ids) {
+        Mapper mapper(StringIdSwitch strings, PublicIds ids, UnsafeNumbers.Mode unsafe) {
             JsonMapper mapper = JsonMapper.builder()
-                    .addModule(new Jackson3Module(strings, ids))
+                    .addModule(new Jackson3Module(strings, ids, new UnsafeNumbers(unsafe)))
                     .build();
             return new Mapper(mapper::writeValueAsString, mapper::readValue);
         }

@@ -3,6 +3,7 @@ package io.github.snowflakeid.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.IdGenerator;
+import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.PublicIds;
 import java.util.Arrays;
 import java.util.List;
@@ -206,5 +207,10 @@ abstract class PublicIdRequestContract {
         String plain(@RequestParam("count") long count) {
             return "" + count;
         }
+    }
+
+    @Test
+    void theSliceHasTheLayout() {
+        assertThat(context.getBean(IdLayout.class)).isEqualTo(IdLayout.TWITTER);
     }
 }

@@ -5,10 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.WebFluxSlice;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.test.context.runner.ReactiveWebApplicationContextRunner;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
 import org.springframework.test.context.ContextConfiguration;
 import org.springframework.test.web.reactive.server.WebTestClient;
@@ -44,11 +41,10 @@ class WebFluxIdsTest extends PublicIdRequestContract {
     }
 
     @Test
-    @ExtendWith(OutputCaptureExtension.class)
-    void aReturnedStringIdIsReported(CapturedOutput output) {
+    void aReturnedStringIdIsAString() {
         own.withUserConfiguration(Returns.class)
-                .run(context -> assertThat(context).hasNotFailed());
-        assertThat(output).contains("@JsonStringId on", "Returns#id() has no effect");
+                .run(context -> assertThat(get(client(context), "/id", "").getResponseBody())
+                        .isEqualTo("\"" + ID + "\""));
     }
 
     @RestController

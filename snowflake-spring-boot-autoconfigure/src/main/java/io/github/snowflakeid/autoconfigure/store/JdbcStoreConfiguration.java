@@ -30,7 +30,7 @@ class JdbcStoreConfiguration extends StoreConfiguration implements DisposableBea
     private static final String R2DBC = "io.r2dbc.spi.ConnectionFactory";
 
     private final ObjectProvider<DataSource> marked;
-    private final List<Runnable> closers = new CopyOnWriteArrayList<>();
+    private final List<AutoCloseable> sidePools = new CopyOnWriteArrayList<>();
 
     JdbcStoreConfiguration(
             ConfigurableListableBeanFactory beans, @SnowflakeDataSource ObjectProvider<DataSource> marked) {
@@ -63,18 +63,25 @@ class JdbcStoreConfiguration extends StoreConfiguration implements DisposableBea
                                         + application.getClass().getSimpleName()
                                         + ". Callers who wait for an ID or a number inside transactions can hold them all, and are then refused.",
                                 "Declare a small pool of its own for the store, with @Bean(defaultCandidate = false) and @SnowflakeDataSource."));
-        Optional<SidePool> side = has("com.zaxxer.hikari.HikariDataSource")
+        // No method here may name SidePool in its signature, since that class needs optional libraries.
+        Optional<? extends DataSource> side = has("com.zaxxer.hikari.HikariDataSource")
                         && has("org.springframework.jdbc.datasource.AbstractDataSource")
                 ? SidePool.beside(application, warn)
                 : Optional.empty();
-        side.ifPresentOrElse(pool -> closers.add(pool::close), warn);
-        return side.map(DataSource.class::cast).orElse(application);
+        if (side.isEmpty()) {
+            warn.run();
+            return application;
+        }
+        sidePools.add((AutoCloseable) side.get());
+        return side.get();
     }
 
     /** {@link Stores} has this bean injected, so the stores and their users have closed by now. */
     @Override
-    public void destroy() {
-        closers.forEach(Runnable::run);
+    public void destroy() throws Exception {
+        for (AutoCloseable pool : sidePools) {
+            pool.close();
+        }
     }
 
     private DataSource dataSource() {

@@ -1,6 +1,7 @@
 package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
+import io.github.snowflakeid.autoconfigure.internal.beans.Clocks;
 import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.autoconfigure.internal.beans.NamedBeans;
 import io.github.snowflakeid.internal.Messages;
@@ -9,7 +10,6 @@ import io.github.snowflakeid.series.NumberSeries;
 import io.github.snowflakeid.series.internal.Series;
 import io.github.snowflakeid.series.internal.SeriesSettings;
 import io.github.snowflakeid.series.internal.SeriesTable;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -67,7 +67,7 @@ class SeriesConfiguration {
     record Factory(ConfigurableListableBeanFactory beans) {
 
         NumberSeries named(String name) {
-            SeriesSettings settings = beans.getBean(SeriesProperties.class).settings(name, InstantSource.system());
+            SeriesSettings settings = beans.getBean(SeriesProperties.class).settings(name, Clocks.of(beans));
             if (!hasBean("javax.sql.DataSource")
                     || !hasBean("org.springframework.transaction.PlatformTransactionManager")
                     || !ClassUtils.isPresent(

@@ -3,6 +3,7 @@ package io.github.snowflakeid.autoconfigure.web;
 import io.github.snowflakeid.autoconfigure.internal.settings.KeyTraits;
 import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
 import io.github.snowflakeid.autoconfigure.internal.settings.SharedPrefix;
+import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import java.util.List;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -17,10 +18,12 @@ record ApiProperties(@DefaultValue Json json, @DefaultValue PublicId publicId) i
      *
      * @param stringIds Whether to write IDs as strings, because JavaScript rounds large numbers.
      * @param idNames Names of the long properties that are IDs. An asterisk stands for any text, and case matters.
+     * @param unsafeNumbers What to do with any other long beyond 2^53 that is about to be written as a JSON number.
      */
     record Json(
             @DefaultValue("false") Boolean stringIds,
-            @DefaultValue({"id", "*Id", "ids", "*Ids"}) List<String> idNames) {}
+            @DefaultValue({"id", "*Id", "ids", "*Ids"}) List<String> idNames,
+            @DefaultValue("warn") UnsafeNumbers.Mode unsafeNumbers) {}
 
     /**
      * Public IDs.

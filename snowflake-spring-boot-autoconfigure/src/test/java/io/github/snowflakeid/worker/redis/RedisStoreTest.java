@@ -61,6 +61,7 @@ class RedisStoreTest extends RedisStoreContract {
     }
 
     @Test
+    @SuppressWarnings("deprecation")
     void marksStayWhenTheApplicationSwitchesItsDatabase() {
         LettuceConnectionFactory application = new LettuceConnectionFactory("127.0.0.1", redis.port());
         try (MarkStore ours = new RedisMarkStore(application, "snowflake")) {

@@ -2,6 +2,7 @@ package io.github.snowflakeid.samples.orders;
 
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.IdParts;
+import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.PublicId;
 import java.net.URI;
 import java.time.Instant;
@@ -30,8 +31,10 @@ class OrderController {
 
     private final Purchases purchases;
     private final IdLayout layout;
+    private final PublicIds publicIds;
 
-    OrderController(Purchases purchases, IdLayout layout) {
+    OrderController(Purchases purchases, IdLayout layout, PublicIds publicIds) {
+        this.publicIds = publicIds;
         this.purchases = purchases;
         this.layout = layout;
     }
@@ -44,7 +47,8 @@ class OrderController {
             throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "Give an item of 1 to 255 characters.");
         }
         Order order = view(purchases.save(new Purchase(item)));
-        return ResponseEntity.created(URI.create("/orders/" + order.id())).body(order);
+        return ResponseEntity.created(URI.create("/receipts/" + publicIds.encode("ord", order.id())))
+                .body(order);
     }
 
     @GetMapping("/{id}")
@@ -55,13 +59,9 @@ class OrderController {
     /** A time range is a range of keys, so it needs no other column or index. */
     @GetMapping
     List<Order> between(@RequestParam Instant from, @RequestParam Instant to) {
-        try {
-            return purchases.findByIdBetweenOrderById(layout.minIdAt(from), layout.maxIdAt(to)).stream()
-                    .map(this::view)
-                    .toList();
-        } catch (IllegalArgumentException outsideTheLayout) {
-            throw new ResponseStatusException(HttpStatus.BAD_REQUEST, outsideTheLayout.getMessage(), outsideTheLayout);
-        }
+        return purchases.findByIdBetweenOrderById(layout.clampedMinIdAt(from), layout.clampedMaxIdAt(to)).stream()
+                .map(this::view)
+                .toList();
     }
 
     private Order view(Purchase purchase) {

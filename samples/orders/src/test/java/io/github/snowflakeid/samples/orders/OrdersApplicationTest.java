@@ -77,8 +77,13 @@ class OrdersApplicationTest {
     }
 
     @Test
-    void aReceiptIsNotFoundByTheRawId() {
-        String id = create("jam").getBody().get("id").asString();
+    void aReceiptIsFoundAtItsLocationAndNotByTheRawId() {
+        var created = create("jam");
+        String id = created.getBody().get("id").asString();
+        String location = created.getHeaders().getLocation().toString();
+
+        assertThat(location).doesNotContain(id);
+        assertThat(get(location).get("item").asString()).isEqualTo("jam");
 
         assertThatThrownBy(() -> get("/receipts/" + id)).isInstanceOf(HttpClientErrorException.BadRequest.class);
     }
@@ -87,8 +92,12 @@ class OrdersApplicationTest {
     void badRequestsAreRefused() {
         assertThatThrownBy(() -> create(" ")).isInstanceOf(HttpClientErrorException.BadRequest.class);
         assertThatThrownBy(() -> get("/orders/1")).isInstanceOf(HttpClientErrorException.NotFound.class);
-        assertThatThrownBy(() -> get("/orders?from=1999-01-01T00:00:00Z&to=2021-01-01T00:00:00Z"))
-                .isInstanceOf(HttpClientErrorException.BadRequest.class);
+    }
+
+    @Test
+    void aDateBeforeTheLayoutIsNoError() {
+        assertThat(get("/orders?from=1999-01-01T00:00:00Z&to=2021-01-01T00:00:00Z"))
+                .isEmpty();
     }
 
     private static String run(String... command) throws Exception {

@@ -1,39 +1,49 @@
 package io.github.snowflakeid.json.internal.jackson2;
 
+import com.fasterxml.jackson.annotation.JsonIdentityInfo;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.deser.ValueInstantiator;
 import com.fasterxml.jackson.databind.introspect.Annotated;
+import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMethod;
+import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.NopAnnotationIntrospector;
+import com.fasterxml.jackson.databind.introspect.ObjectIdInfo;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import com.fasterxml.jackson.databind.util.Converter;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.model.DeclaredProperty;
+import io.github.snowflakeid.json.internal.model.IdModule;
+import io.github.snowflakeid.json.internal.model.LongTypes;
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
+import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives Jackson 2 the keys for {@code @PublicId}, and the switch that writes IDs as strings. */
-public final class Jackson2Module extends SimpleModule {
+public final class Jackson2Module extends SimpleModule implements IdModule {
 
     private static final long serialVersionUID = 1L;
 
     private final transient StringIdSwitch strings;
     private final transient PublicIds ids;
+    private final transient UnsafeNumbers unsafe;
 
-    public Jackson2Module(StringIdSwitch strings, PublicIds ids) {
+    public Jackson2Module(StringIdSwitch strings, PublicIds ids, UnsafeNumbers unsafe) {
         super("snowflake-ids");
+        this.unsafe = unsafe;
         this.strings = strings;
         this.ids = ids;
     }
@@ -44,6 +54,14 @@ public final class Jackson2Module extends SimpleModule {
         context.insertAnnotationIntrospector(new Introspector());
         context.addBeanSerializerModifier(new WrappersAsKeys());
         context.addBeanDeserializerModifier(new WrappersAsValues());
+        if (unsafe.watches()) {
+            context.addBeanSerializerModifier(new Jackson2NumberWatch.Installer(unsafe));
+        }
+    }
+
+    @Override
+    public Object addTo(Object mapper) {
+        return mapper instanceof ObjectMapper ours ? ours.registerModule(this) : mapper;
     }
 
     private static JavaType typeOf(AnnotatedMember member) {
@@ -53,11 +71,15 @@ public final class Jackson2Module extends SimpleModule {
     }
 
     private static DeclaredProperty declare(AnnotatedMember member) {
-        int depth = DeclaredProperty.depthOf(
+        int depth = LongTypes.depthOf(
                 typeOf(member),
                 JavaType::getRawClass,
                 type -> type.hasContentType() ? type.getContentType() : type.containedType(0));
-        return new DeclaredProperty(member.getMember(), member::getAnnotation, depth);
+        return new DeclaredProperty(
+                member.getMember(),
+                member instanceof AnnotatedParameter parameter ? parameter.getIndex() : -1,
+                member::getAnnotation,
+                depth);
     }
 
     private static boolean hasOwnSerializer(AnnotatedMember member) {
@@ -75,24 +97,46 @@ public final class Jackson2Module extends SimpleModule {
 
         @Override
         public @Nullable Object findSerializer(Annotated annotated) {
-            if (!(annotated instanceof AnnotatedMember member) || member.getMember() == null) {
-                return null;
-            }
-            DeclaredProperty declaration = declare(member);
-            PublicIdProperty property = declaration.publicId(ids);
+            PublicIdProperty property = publicId(annotated);
             if (property != null) {
                 return new Jackson2PublicId.Writer(property);
             }
-            return !hasOwnSerializer(member) && declaration.isString(strings) ? new Jackson2StringWriter() : null;
+            return annotated instanceof AnnotatedMember member
+                            && member.getMember() != null
+                            && !hasOwnSerializer(member)
+                            && declare(member).isString(strings)
+                    ? new Jackson2StringWriter()
+                    : null;
         }
 
         @Override
         public @Nullable Object findDeserializer(Annotated annotated) {
-            if (!(annotated instanceof AnnotatedMember member) || member.getMember() == null) {
-                return null;
+            PublicIdProperty property = publicId(annotated);
+            return property == null
+                    ? null
+                    : new Jackson2PublicId.Reader(
+                            property,
+                            annotated instanceof AnnotatedMember member ? typeOf(member) : annotated.getType());
+        }
+
+        @Override
+        public @Nullable ObjectIdInfo findObjectIdInfo(Annotated annotated) {
+            JsonIdentityInfo identity = annotated.getAnnotation(JsonIdentityInfo.class);
+            if (identity != null) {
+                JavaType type = annotated instanceof AnnotatedMember member ? typeOf(member) : annotated.getType();
+                DeclaredProperty.refuseAsIdentity(
+                        (type.hasContentType() ? type.getContentType() : type).getRawClass(), identity);
             }
-            PublicIdProperty property = declare(member).publicId(ids);
-            return property == null ? null : new Jackson2PublicId.Reader(property, typeOf(member));
+            return null;
+        }
+
+        private @Nullable PublicIdProperty publicId(Annotated annotated) {
+            if (annotated instanceof AnnotatedClass) {
+                return PublicIdProperty.inside(ids, annotated.getRawType());
+            }
+            return annotated instanceof AnnotatedMember member && member.getMember() != null
+                    ? declare(member).publicId(ids)
+                    : null;
         }
     }
 
@@ -106,7 +150,9 @@ public final class Jackson2Module extends SimpleModule {
                 SerializationConfig config, JavaType type, BeanDescription bean, JsonSerializer<?> serializer) {
             AnnotatedMember key = bean.findJsonKeyAccessor();
             AnnotatedMember member = key != null ? key : bean.findJsonValueAccessor();
-            PublicIdProperty property = member == null ? null : declare(member).publicId(ids);
+            PublicIdProperty property = member == null
+                    ? PublicIdProperty.inside(ids, type.getRawClass())
+                    : declare(member).publicId(ids);
             return property == null ? serializer : new Jackson2PublicId.Writer(property.asMapKey());
         }
     }

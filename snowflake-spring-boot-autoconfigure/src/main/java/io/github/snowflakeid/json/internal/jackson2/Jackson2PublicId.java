@@ -2,6 +2,7 @@ package io.github.snowflakeid.json.internal.jackson2;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.BeanProperty;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
@@ -9,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.deser.ContextualDeserializer;
 import com.fasterxml.jackson.databind.deser.ValueInstantiator;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
@@ -16,6 +18,7 @@ import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
+import io.github.snowflakeid.json.internal.model.ValueClasses;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -56,7 +59,7 @@ public final class Jackson2PublicId {
     }
 
     /** Spring answers 400 to mismatched input, and 500 to an invalid definition. */
-    public static final class Reader extends JsonDeserializer<Object> {
+    public static final class Reader extends JsonDeserializer<Object> implements ContextualDeserializer {
 
         private final PublicIdProperty property;
         private final JavaType type;
@@ -71,6 +74,15 @@ public final class Jackson2PublicId {
             this.type = type;
         }
 
+        /** Kotlin's module asks for a value class where the member's type is the {@code long} inside it. */
+        @Override
+        public JsonDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty place) {
+            JavaType asked = context.getContextualType();
+            return asked != null && property.isUsable() && ValueClasses.wrapsLong(asked.getRawClass())
+                    ? new Reader(property, asked)
+                    : this;
+        }
+
         @Override
         public @Nullable Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
             Object json = context.readValue(in, Object.class);
@@ -81,6 +93,9 @@ public final class Jackson2PublicId {
                 throw InvalidDefinitionException.from(in, e.getMessage(), type);
             } catch (IllegalArgumentException e) {
                 throw MismatchedInputException.from(in, type, PublicIdProperty.REFUSAL);
+            }
+            if (ids instanceof Long id && isValueClass()) {
+                return ValueClasses.box(id, type.getRawClass());
             }
             // Jackson builds the declared collection, array or Optional from the numbers.
             return context.readTreeAsValue(tree(ids, context.getNodeFactory()), type);
@@ -95,17 +110,27 @@ public final class Jackson2PublicId {
 
         @Override
         public @Nullable Object getNullValue(DeserializationContext context) throws JsonMappingException {
-            return context.findContextualValueDeserializer(type, null).getNullValue(context);
+            return isValueClass()
+                    ? null
+                    : context.findContextualValueDeserializer(type, null).getNullValue(context);
         }
 
         @Override
         public @Nullable Object getAbsentValue(DeserializationContext context) throws JsonMappingException {
-            return context.findContextualValueDeserializer(type, null).getAbsentValue(context);
+            return isValueClass()
+                    ? null
+                    : context.findContextualValueDeserializer(type, null).getAbsentValue(context);
         }
 
         @Override
         public @Nullable Object getEmptyValue(DeserializationContext context) throws JsonMappingException {
-            return context.findContextualValueDeserializer(type, null).getEmptyValue(context);
+            return isValueClass()
+                    ? null
+                    : context.findContextualValueDeserializer(type, null).getEmptyValue(context);
+        }
+
+        private boolean isValueClass() {
+            return property.isUsable() && ValueClasses.wrapsLong(type.getRawClass());
         }
 
         private static JsonNode tree(@Nullable Object ids, JsonNodeFactory nodes) {

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Lets Jackson 2 write a value as it would, except that each {@code long} in it becomes a string. */
@@ -73,7 +74,7 @@ public final class Jackson2StringWriter extends JsonSerializer<Object> implement
     }
 
     private JsonGenerator quoting(JsonGenerator out) {
-        return ownFormat ? out : new Quoting(out);
+        return ownFormat ? out : new Quoting(out, id -> true);
     }
 
     /** The value's class can differ from the declared one altogether, as when Kotlin's module boxes a value class. */
@@ -89,15 +90,22 @@ public final class Jackson2StringWriter extends JsonSerializer<Object> implement
         return serializer;
     }
 
-    private static final class Quoting extends JsonGeneratorDelegate {
+    /** Writes as strings the numbers that pass a test. */
+    static final class Quoting extends JsonGeneratorDelegate {
+        private final LongPredicate quotes;
 
-        Quoting(JsonGenerator out) {
+        Quoting(JsonGenerator out, LongPredicate quotes) {
             super(out, false);
+            this.quotes = quotes;
         }
 
         @Override
         public void writeNumber(long id) throws IOException {
-            writeString(Long.toString(id));
+            if (quotes.test(id)) {
+                writeString(Long.toString(id));
+            } else {
+                super.writeNumber(id);
+            }
         }
 
         @Override

@@ -1,15 +1,20 @@
 package io.github.snowflakeid.json.internal.jackson3;
 
+import com.fasterxml.jackson.annotation.JsonIdentityInfo;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.model.DeclaredProperty;
+import io.github.snowflakeid.json.internal.model.IdModule;
+import io.github.snowflakeid.json.internal.model.LongTypes;
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
+import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.DeserializationConfig;
 import tools.jackson.databind.JavaType;
+import tools.jackson.databind.ObjectMapper;
 import tools.jackson.databind.SerializationConfig;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.ValueSerializer;
@@ -18,23 +23,28 @@ import tools.jackson.databind.cfg.MapperConfig;
 import tools.jackson.databind.deser.ValueDeserializerModifier;
 import tools.jackson.databind.deser.ValueInstantiator;
 import tools.jackson.databind.introspect.Annotated;
+import tools.jackson.databind.introspect.AnnotatedClass;
 import tools.jackson.databind.introspect.AnnotatedMember;
 import tools.jackson.databind.introspect.AnnotatedMethod;
+import tools.jackson.databind.introspect.AnnotatedParameter;
 import tools.jackson.databind.introspect.NopAnnotationIntrospector;
+import tools.jackson.databind.introspect.ObjectIdInfo;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.ser.ValueSerializerModifier;
 import tools.jackson.databind.util.Converter;
 
 /** Gives Jackson 3 the keys for {@code @PublicId}, and the switch that writes IDs as strings. */
-public final class Jackson3Module extends SimpleModule {
+public final class Jackson3Module extends SimpleModule implements IdModule {
 
     private static final long serialVersionUID = 1L;
 
     private final transient StringIdSwitch strings;
     private final transient PublicIds ids;
+    private final transient UnsafeNumbers unsafe;
 
-    public Jackson3Module(StringIdSwitch strings, PublicIds ids) {
+    public Jackson3Module(StringIdSwitch strings, PublicIds ids, UnsafeNumbers unsafe) {
         super("snowflake-ids");
+        this.unsafe = unsafe;
         this.strings = strings;
         this.ids = ids;
     }
@@ -45,6 +55,17 @@ public final class Jackson3Module extends SimpleModule {
         context.insertAnnotationIntrospector(new Introspector());
         context.addSerializerModifier(new WrappersAsKeys());
         context.addDeserializerModifier(new WrappersAsValues());
+        if (unsafe.watches()) {
+            context.addSerializerModifier(new Jackson3NumberWatch.Installer(unsafe));
+        }
+    }
+
+    @Override
+    public Object addTo(Object mapper) {
+        return mapper instanceof ObjectMapper ours
+                        && ours.registeredModules().stream().noneMatch(Jackson3Module.class::isInstance)
+                ? ours.rebuild().addModule(this).build()
+                : mapper;
     }
 
     private static JavaType typeOf(AnnotatedMember member) {
@@ -54,11 +75,15 @@ public final class Jackson3Module extends SimpleModule {
     }
 
     private static DeclaredProperty declare(AnnotatedMember member) {
-        int depth = DeclaredProperty.depthOf(
+        int depth = LongTypes.depthOf(
                 typeOf(member),
                 JavaType::getRawClass,
                 type -> type.hasContentType() ? type.getContentType() : type.containedType(0));
-        return new DeclaredProperty(member.getMember(), member::getAnnotation, depth);
+        return new DeclaredProperty(
+                member.getMember(),
+                member instanceof AnnotatedParameter parameter ? parameter.getIndex() : -1,
+                member::getAnnotation,
+                depth);
     }
 
     private static boolean hasOwnSerializer(AnnotatedMember member) {
@@ -76,24 +101,46 @@ public final class Jackson3Module extends SimpleModule {
 
         @Override
         public @Nullable Object findSerializer(MapperConfig<?> config, Annotated annotated) {
-            if (!(annotated instanceof AnnotatedMember member) || member.getMember() == null) {
-                return null;
-            }
-            DeclaredProperty declaration = declare(member);
-            PublicIdProperty property = declaration.publicId(ids);
+            PublicIdProperty property = publicId(annotated);
             if (property != null) {
                 return new Jackson3PublicId.Writer(property);
             }
-            return !hasOwnSerializer(member) && declaration.isString(strings) ? new Jackson3StringWriter() : null;
+            return annotated instanceof AnnotatedMember member
+                            && member.getMember() != null
+                            && !hasOwnSerializer(member)
+                            && declare(member).isString(strings)
+                    ? new Jackson3StringWriter()
+                    : null;
         }
 
         @Override
         public @Nullable Object findDeserializer(MapperConfig<?> config, Annotated annotated) {
-            if (!(annotated instanceof AnnotatedMember member) || member.getMember() == null) {
-                return null;
+            PublicIdProperty property = publicId(annotated);
+            return property == null
+                    ? null
+                    : new Jackson3PublicId.Reader(
+                            property,
+                            annotated instanceof AnnotatedMember member ? typeOf(member) : annotated.getType());
+        }
+
+        @Override
+        public @Nullable ObjectIdInfo findObjectIdInfo(MapperConfig<?> config, Annotated annotated) {
+            JsonIdentityInfo identity = annotated.getAnnotation(JsonIdentityInfo.class);
+            if (identity != null) {
+                JavaType type = annotated instanceof AnnotatedMember member ? typeOf(member) : annotated.getType();
+                DeclaredProperty.refuseAsIdentity(
+                        (type.hasContentType() ? type.getContentType() : type).getRawClass(), identity);
             }
-            PublicIdProperty property = declare(member).publicId(ids);
-            return property == null ? null : new Jackson3PublicId.Reader(property, typeOf(member));
+            return null;
+        }
+
+        private @Nullable PublicIdProperty publicId(Annotated annotated) {
+            if (annotated instanceof AnnotatedClass) {
+                return PublicIdProperty.inside(ids, annotated.getRawType());
+            }
+            return annotated instanceof AnnotatedMember member && member.getMember() != null
+                    ? declare(member).publicId(ids)
+                    : null;
         }
     }
 
@@ -110,7 +157,9 @@ public final class Jackson3Module extends SimpleModule {
                 ValueSerializer<?> serializer) {
             AnnotatedMember key = bean.get().findJsonKeyAccessor();
             AnnotatedMember member = key != null ? key : bean.get().findJsonValueAccessor();
-            PublicIdProperty property = member == null ? null : declare(member).publicId(ids);
+            PublicIdProperty property = member == null
+                    ? PublicIdProperty.inside(ids, type.getRawClass())
+                    : declare(member).publicId(ids);
             return property == null ? serializer : new Jackson3PublicId.Writer(property.asMapKey());
         }
     }

@@ -1,12 +1,14 @@
 package io.github.snowflakeid.json.internal.jackson3;
 
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
+import io.github.snowflakeid.json.internal.model.ValueClasses;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ObjectUtils;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
+import tools.jackson.databind.BeanProperty;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.JsonNode;
@@ -69,6 +71,15 @@ public final class Jackson3PublicId {
             this.type = type;
         }
 
+        /** Kotlin's module asks for a value class where the member's type is the {@code long} inside it. */
+        @Override
+        public ValueDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty place) {
+            JavaType asked = context.getContextualType();
+            return asked != null && property.isUsable() && ValueClasses.wrapsLong(asked.getRawClass())
+                    ? new Reader(property, asked)
+                    : this;
+        }
+
         @Override
         public @Nullable Object deserialize(JsonParser in, DeserializationContext context) {
             Object json = context.readValue(in, Object.class);
@@ -79,6 +90,9 @@ public final class Jackson3PublicId {
                 throw InvalidDefinitionException.from(in, e.getMessage(), type);
             } catch (IllegalArgumentException e) {
                 throw MismatchedInputException.from(in, type, PublicIdProperty.REFUSAL);
+            }
+            if (ids instanceof Long id && isValueClass()) {
+                return ValueClasses.box(id, type.getRawClass());
             }
             // Jackson builds the declared collection, array or Optional from the numbers.
             return context.readTreeAsValue(tree(ids, context.getNodeFactory()), type);
@@ -92,17 +106,27 @@ public final class Jackson3PublicId {
 
         @Override
         public @Nullable Object getNullValue(DeserializationContext context) {
-            return context.findContextualValueDeserializer(type, null).getNullValue(context);
+            return isValueClass()
+                    ? null
+                    : context.findContextualValueDeserializer(type, null).getNullValue(context);
         }
 
         @Override
         public @Nullable Object getAbsentValue(DeserializationContext context) {
-            return context.findContextualValueDeserializer(type, null).getAbsentValue(context);
+            return isValueClass()
+                    ? null
+                    : context.findContextualValueDeserializer(type, null).getAbsentValue(context);
         }
 
         @Override
         public @Nullable Object getEmptyValue(DeserializationContext context) {
-            return context.findContextualValueDeserializer(type, null).getEmptyValue(context);
+            return isValueClass()
+                    ? null
+                    : context.findContextualValueDeserializer(type, null).getEmptyValue(context);
+        }
+
+        private boolean isValueClass() {
+            return property.isUsable() && ValueClasses.wrapsLong(type.getRawClass());
         }
 
         private static JsonNode tree(@Nullable Object ids, JsonNodeFactory nodes) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonFormat;
 import io.github.snowflakeid.json.PublicId;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.util.JsonGeneratorDelegate;
@@ -64,7 +65,7 @@ public final class Jackson3StringWriter extends ValueSerializer<Object> {
     }
 
     private JsonGenerator quoting(JsonGenerator out) {
-        return ownFormat ? out : new Quoting(out);
+        return ownFormat ? out : new Quoting(out, id -> true);
     }
 
     /** The value's class can differ from the declared one altogether, as when Kotlin's module boxes a value class. */
@@ -80,15 +81,18 @@ public final class Jackson3StringWriter extends ValueSerializer<Object> {
         return serializer;
     }
 
-    private static final class Quoting extends JsonGeneratorDelegate {
+    /** Writes as strings the numbers that pass a test. */
+    static final class Quoting extends JsonGeneratorDelegate {
+        private final LongPredicate quotes;
 
-        Quoting(JsonGenerator out) {
+        Quoting(JsonGenerator out, LongPredicate quotes) {
             super(out, false);
+            this.quotes = quotes;
         }
 
         @Override
         public JsonGenerator writeNumber(long id) {
-            return writeString(Long.toString(id));
+            return quotes.test(id) ? writeString(Long.toString(id)) : super.writeNumber(id);
         }
 
         @Override

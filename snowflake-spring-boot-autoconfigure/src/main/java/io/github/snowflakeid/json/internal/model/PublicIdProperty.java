@@ -3,6 +3,7 @@ package io.github.snowflakeid.json.internal.model;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.PublicIdCipher;
+import io.github.snowflakeid.json.PublicId;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -23,16 +24,31 @@ public record PublicIdProperty(
     public static final PublicIdProperty WITHOUT_MODULE = new PublicIdProperty(null, "", 0, "", null);
     public static final String REFUSAL = "The value is not a valid ID.";
 
-    static PublicIdProperty of(PublicIds ids, String prefix, int depth, String name) {
+    public static final String WAY_OUT = "Declare that ID as a String, and convert it with the PublicIds bean.";
+
+    /** Null if there is no annotation. */
+    public static @Nullable PublicIdProperty of(PublicIds ids, @Nullable PublicId annotation, int depth, String name) {
+        if (annotation == null) {
+            return null;
+        }
         try {
-            return new PublicIdProperty(ids, PublicIdCipher.requirePrefix(prefix), depth, name, null);
+            return new PublicIdProperty(ids, PublicIdCipher.requirePrefix(annotation.value()), depth, name, null);
         } catch (IllegalArgumentException e) {
-            return new PublicIdProperty(ids, prefix, depth, name, e.getMessage());
+            return new PublicIdProperty(ids, annotation.value(), depth, name, e.getMessage());
         }
     }
 
+    /** Null unless this is a value class with the annotation inside. */
+    public static @Nullable PublicIdProperty inside(PublicIds ids, Class<?> type) {
+        return of(ids, Declarations.inside(type, PublicId.class), 0, type.getName());
+    }
+
+    public boolean isUsable() {
+        return ids != null;
+    }
+
     public PublicIdProperty asMapKey() {
-        return new PublicIdProperty(ids, prefix, DeclaredProperty.NOT_LONGS, name, badPrefix);
+        return new PublicIdProperty(ids, prefix, LongTypes.NOT_LONGS, name, badPrefix);
     }
 
     /** Gives a text, null, or a list of these. */
@@ -53,6 +69,8 @@ public record PublicIdProperty(
             return write(ids, Arrays.asList(array));
         } else if (value instanceof Collection<?> values) {
             return values.stream().map(each -> write(ids, each)).toList();
+        } else if (ValueClasses.wrapsLong(value.getClass())) {
+            return write(ids, ValueClasses.unbox(value));
         }
         throw unsupported();
     }
@@ -73,7 +91,7 @@ public record PublicIdProperty(
         if (json == null) {
             return null;
         } else if (depth == 0 && json instanceof String text) {
-            return ids.decode(prefix, text);
+            return ids.decode(prefix, text.strip());
         } else if (depth > 0 && json instanceof Object[] array) {
             return read(ids, Arrays.asList(array), depth);
         } else if (depth > 0 && json instanceof List<?> list) {
@@ -94,11 +112,12 @@ public record PublicIdProperty(
 
     private PublicIds usable() {
         if (ids == null) {
-            throw new IllegalStateException(Messages.of(
-                    "A @PublicId property met a mapper that lacks the Snowflake module.",
-                    "Use Spring Boot's mapper, or add the module bean to yours."));
+            throw new IllegalStateException(
+                    Messages.of(
+                            "A @PublicId property met a mapper that lacks the Snowflake module.",
+                            "Use Spring Boot's mapper, or add the bean snowflakeJackson2Module or snowflakeJackson3Module to yours. With MockMvc's standaloneSetup, apply MockMvcIds.with(publicIds)."));
         }
-        if (depth == DeclaredProperty.NOT_LONGS) {
+        if (depth == LongTypes.NOT_LONGS) {
             throw unsupported();
         }
         if (badPrefix != null) {

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
-import io.github.snowflakeid.json.internal.model.DeclaredProperty;
+import io.github.snowflakeid.json.internal.model.LongTypes;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import io.swagger.v3.core.converter.AnnotatedType;
@@ -114,8 +114,8 @@ public final class OpenApiModels implements ModelConverter {
     }
 
     private static boolean holdsLongs(JavaType type) {
-        return DeclaredProperty.NOT_LONGS
-                != DeclaredProperty.depthOf(
+        return LongTypes.NOT_LONGS
+                != LongTypes.depthOf(
                         type,
                         JavaType::getRawClass,
                         outer -> outer.hasContentType() ? outer.getContentType() : outer.containedType(0));

@@ -4,14 +4,13 @@ import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.PublicIdCipher;
 import io.github.snowflakeid.json.JsonStringId;
 import io.github.snowflakeid.json.PublicId;
+import io.github.snowflakeid.json.internal.model.Declarations;
+import io.github.snowflakeid.json.internal.model.LongTypes;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.ResolvableType;
-import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.convert.TypeDescriptor;
 import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.RequestBody;
@@ -56,7 +55,7 @@ final class ControllerCheck {
                     "does not apply to a whole body, part or model attribute",
                     "Take a record with a @PublicId property.");
         }
-        if (!LongTypes.isOneOrMany(LongTypes.unwrap(parameter.getResolvableType(), List.of(Optional.class)))) {
+        if (!LongTypes.isOneOrMany(parameter.getResolvableType())) {
             throw misuse(
                     handler,
                     "is on a " + parameter.getResolvableType(),
@@ -73,9 +72,8 @@ final class ControllerCheck {
     static boolean takesPublicId(HandlerMethod handler) {
         return Arrays.stream(handler.getMethodParameters())
                 .filter(parameter -> !parameter.hasParameterAnnotation(RequestBody.class))
-                .anyMatch(parameter -> new TypeDescriptor(parameter).hasAnnotation(PublicId.class)
-                        || Arrays.stream(parameter.getParameterType().getDeclaredFields())
-                                .anyMatch(field -> AnnotatedElementUtils.hasAnnotation(field, PublicId.class)));
+                .anyMatch(parameter -> Declarations.publicId(new TypeDescriptor(parameter)) != null
+                        || Declarations.findAny(parameter.getParameterType(), PublicId.class) != null);
     }
 
     private static IllegalStateException misuse(HandlerMethod handler, String problem, String action) {

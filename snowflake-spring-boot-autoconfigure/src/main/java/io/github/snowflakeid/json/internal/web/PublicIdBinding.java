@@ -2,10 +2,9 @@ package io.github.snowflakeid.json.internal.web;
 
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.internal.Messages;
-import io.github.snowflakeid.json.PublicId;
+import io.github.snowflakeid.json.internal.model.IdModule;
 import java.util.Collection;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.PropertyAccessException;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -13,8 +12,6 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.core.convert.ConversionService;
-import org.springframework.core.convert.TypeDescriptor;
-import org.springframework.core.convert.converter.ConditionalGenericConverter;
 import org.springframework.core.convert.converter.ConverterRegistry;
 import org.springframework.core.convert.support.GenericConversionService;
 import org.springframework.validation.BindingErrorProcessor;
@@ -33,14 +30,18 @@ public abstract class PublicIdBinding
         implements SmartInitializingSingleton, ApplicationListener<ContextRefreshedEvent> {
 
     private final ApplicationContext own;
-    private final PublicIds publicIds;
+    final PublicIds publicIds;
 
     PublicIdBinding(ApplicationContext own, PublicIds publicIds) {
         this.own = own;
         this.publicIds = publicIds;
     }
 
-    abstract void install(ApplicationContext context);
+    abstract void install(ApplicationContext context, Collection<IdModule> modules);
+
+    private void install(ApplicationContext context) {
+        install(context, own.getBeansOfType(IdModule.class).values());
+    }
 
     @Override
     public void afterSingletonsInstantiated() {
@@ -101,26 +102,6 @@ public abstract class PublicIdBinding
                 throw error;
             }
             others.processPropertyAccessException(failure, result);
-        }
-    }
-
-    /** Prints the public ID in the links and form fields that Spring builds. */
-    private record PublicIdPrinter(PublicIds publicIds) implements ConditionalGenericConverter {
-
-        @Override
-        public Set<ConvertiblePair> getConvertibleTypes() {
-            return Set.of(new ConvertiblePair(Long.class, String.class));
-        }
-
-        @Override
-        public boolean matches(TypeDescriptor sourceType, TypeDescriptor targetType) {
-            return sourceType.hasAnnotation(PublicId.class);
-        }
-
-        @Override
-        public @Nullable Object convert(@Nullable Object source, TypeDescriptor sourceType, TypeDescriptor targetType) {
-            PublicId annotation = sourceType.getAnnotation(PublicId.class);
-            return annotation != null && source instanceof Long id ? publicIds.encode(annotation.value(), id) : null;
         }
     }
 }

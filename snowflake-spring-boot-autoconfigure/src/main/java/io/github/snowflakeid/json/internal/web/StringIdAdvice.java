@@ -1,9 +1,11 @@
 package io.github.snowflakeid.json.internal.web;
 
 import io.github.snowflakeid.json.JsonStringId;
-import java.util.Arrays;
+import io.github.snowflakeid.json.internal.model.LongTypes;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
@@ -21,7 +23,10 @@ import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.context.request.async.DeferredResult;
 import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyAdvice;
 
-/** Writes as strings the IDs that a Spring MVC controller method with {@link JsonStringId} returns. */
+/**
+ * Writes as strings the IDs that a Spring MVC controller method with {@link JsonStringId} returns. It also checks the
+ * replies whose type start-up could not know.
+ */
 @ControllerAdvice
 public final class StringIdAdvice implements ResponseBodyAdvice<Object> {
 
@@ -37,7 +42,7 @@ public final class StringIdAdvice implements ResponseBodyAdvice<Object> {
 
     @Override
     public boolean supports(MethodParameter returnType, Class<? extends HttpMessageConverter<?>> converterType) {
-        return returnType.hasMethodAnnotation(JsonStringId.class);
+        return returnType.hasMethodAnnotation(JsonStringId.class) || BodyCodec.isBlind(converterType);
     }
 
     @Override
@@ -48,27 +53,19 @@ public final class StringIdAdvice implements ResponseBodyAdvice<Object> {
             Class<? extends HttpMessageConverter<?>> converterType,
             ServerHttpRequest request,
             ServerHttpResponse response) {
-        return contentType.getSubtype().endsWith("json") ? strings(body) : body;
-    }
-
-    /** Many IDs become an array, because Jackson would hold a list to the element type that the method declares. */
-    private static @Nullable Object strings(@Nullable Object body) {
-        if (body instanceof Long id) {
-            return id.toString();
+        if (body != null && BodyCodec.isBlind(converterType)) {
+            Collection<?> values = body instanceof Collection<?> many
+                    ? many
+                    : body instanceof Map<?, ?> map ? map.values() : List.of(body);
+            values.stream()
+                    .filter(Objects::nonNull)
+                    .map(Object::getClass)
+                    .distinct()
+                    .forEach(type -> BodyCodec.refuseAnnotated(converterType, type));
         }
-        if (body instanceof long[] ids) {
-            return Arrays.stream(ids).mapToObj(Long::toString).toArray(String[]::new);
-        }
-        if (body instanceof Long[] ids) {
-            return strings(Arrays.asList(ids));
-        }
-        if (body instanceof Collection<?> ids && ids.stream().allMatch(id -> id == null || id instanceof Long)) {
-            return ids.stream().map(StringIdAdvice::strings).toArray(String[]::new);
-        }
-        if (body instanceof Optional<?> optional && optional.isPresent()) {
-            Object converted = strings(optional.get());
-            return optional.get().equals(converted) ? body : converted;
-        }
-        return body;
+        return returnType.hasMethodAnnotation(JsonStringId.class)
+                        && contentType.getSubtype().endsWith("json")
+                ? StringIds.of(body)
+                : body;
     }
 }

@@ -1,0 +1,5 @@
+/** IDs that the database makes. */
+@NullMarked
+package io.github.snowflakeid.sql;
+
+import org.jspecify.annotations.NullMarked;
