@@ -28,6 +28,7 @@
     <module>samples/orders</module>
     <module>samples/id-service</module>
     <module>benchmarks</module>
+    <module>benchmarks/keys</module>
   </modules>
 
   <properties>

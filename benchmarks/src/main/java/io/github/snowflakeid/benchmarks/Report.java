@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 /** Runs the named parts, or all. Each prints its table, and writes it between that part's comments in the manual. */
 final class Report {
 
-    private static final Path PAGE = Path.of("docs/performance.md");
+    private static final Path PAGE = Path.of("docs/evidence.md");
 
     private Report() {}
 
@@ -28,7 +28,10 @@ final class Report {
         parts.put("tenants", Numbers::tenants);
         parts.put("series", Numbers::series);
         parts.put("scopes", Numbers::scopes);
-        parts.put("inserts", Inserts::table);
+        parts.put("suspension", Suspension::table);
+        parts.put("sql", SqlIds::table);
+        parts.put("json", UnsafeNumberCost::table);
+        parts.put("keys", Report::keys);
         parts.put("public-ids", JmhTables::publicIds);
         parts.put("startup", Startup::table);
         if (!parts.keySet().containsAll(List.of(args))) {
@@ -66,6 +69,20 @@ final class Report {
             System.err.println("Running stores: " + store);
             Jvm.CURRENT.addRows(
                     table, System.getProperty("bench.tests"), "io.github.snowflakeid.worker.StoreBenchmark", store);
+        }
+        return table;
+    }
+
+    /** This part has a module of its own, because UUIDv7 needs Hibernate 7. */
+    private static Table keys() throws IOException, InterruptedException {
+        Table table = new Table(
+                "Database", "Orders", "Key", "Rows inserted a second", "Join, ms", "Tables, MB", "Indexes, MB");
+        for (String server : List.of("bench.small-postgres", "bench.small-mysql")) {
+            Jvm.CURRENT.addRows(
+                    table,
+                    System.getProperty("bench.keys"),
+                    "io.github.snowflakeid.benchmarks.keys.Keys",
+                    System.getProperty(server));
         }
         return table;
     }

@@ -24,7 +24,8 @@ final class Saturation {
             new Case(Subject.COSID, 200, false),
             new Case(Subject.SONYFLAKE, 200, false),
             new Case(Subject.OURS, 10_000, true),
-            new Case(Subject.COSID, 10_000, true));
+            new Case(Subject.COSID, 10_000, true),
+            new Case(Subject.JAVASCRIPT, 100_000, true));
 
     private final double[] counts;
     private final LongAccumulator slowestNanos = new LongAccumulator(Math::max, 0);
@@ -86,7 +87,7 @@ final class Saturation {
             run(subject.ids(), row, false, 3);
             // Timing a call costs about as much as the call, so the CPU is measured in a run without it.
             plain = run(subject.ids(), row, false, 3);
-            timed = run(subject.ids(), row, true, 6);
+            timed = run(subject.ids(), row, true, row.threads() > 10_000 ? 15 : 6);
         }
         System.out.println(Table.format(
                 "%f %f %f %f",

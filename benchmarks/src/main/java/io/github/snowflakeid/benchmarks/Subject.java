@@ -27,6 +27,7 @@ record Subject(IdGenerator ids, @Nullable LongUnaryOperator timeOf, Runnable clo
     static final String OURS = "This starter";
     static final String ON_ETCD = "This starter on etcd";
     static final String SONYFLAKE = "This starter, `sonyflake` layout";
+    static final String JAVASCRIPT = "This starter, `javascript` layout";
     static final String COUNTER = "This starter's counter";
     static final String SEGMENT_CHAIN = "CosId's `SegmentChainId`";
     static final String COSID = "CosId";
@@ -43,9 +44,11 @@ record Subject(IdGenerator ids, @Nullable LongUnaryOperator timeOf, Runnable clo
         return switch (name) {
             case OURS -> starter(sequenceBits, "static");
             case ON_ETCD -> starter(sequenceBits, "etcd");
-            case SONYFLAKE -> {
-                ConfigurableApplicationContext context =
-                        Application.start(false, "snowflake.strategy=static", "snowflake.layout.preset=sonyflake");
+            case SONYFLAKE, JAVASCRIPT -> {
+                ConfigurableApplicationContext context = Application.start(
+                        false,
+                        "snowflake.strategy=static",
+                        "snowflake.layout.preset=" + (name.equals(SONYFLAKE) ? "sonyflake" : "javascript"));
                 yield new Subject(context.getBean(IdGenerator.class), null, context::close);
             }
             case COUNTER -> {

@@ -10,9 +10,9 @@ import java.util.stream.Stream;
 /** Compares pieces of work by letting them take short turns, so that a slow spell of the machine falls on all. */
 final class Turns {
 
-    private static final int ROUNDS = 12;
-    private static final int WARM_UP = 3;
-    private static final long TURN_NANOS = 500_000_000;
+    private static final int ROUNDS = 60;
+    private static final int WARM_UP = 15;
+    private static final long TURN_NANOS = 100_000_000;
 
     private Turns() {}
 

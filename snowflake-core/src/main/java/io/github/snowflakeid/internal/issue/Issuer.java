@@ -55,6 +55,11 @@ public final class Issuer {
     private final long nodeMask;
     private final long sequenceMask;
 
+    /** The lowest quarter of a tick's sequence, if ticks start at random; and a factor that stands in for a new draw. */
+    private final long startMask;
+
+    private final long scatter;
+
     public Issuer(Settings settings, Cursor cursor, WindowSource source) {
         this.settings = settings;
         this.cursor = cursor;
@@ -75,6 +80,8 @@ public final class Issuer {
         sequenceStep = 1L << bits.sequenceShift();
         nodeMask = bits.nodeMask();
         sequenceMask = bits.sequenceMask();
+        startMask = settings.randomSequenceStart() ? (1L << bits.sequenceBits()) - 1 >> 2 : 0;
+        scatter = (2L * platform.random(Integer.MAX_VALUE) + 1) * 0x9E37_79B9_7F4A_7C15L;
     }
 
     /** The common case is a later call in the same millisecond. It is kept small and flat so that callers inline it. */
@@ -92,7 +99,27 @@ public final class Issuer {
                 && cursor.compareAndSet(last, last + sequenceStep)) {
             return last + sequenceStep;
         }
-        return take(1, 1);
+        return nextInNewTick(leadState, shareMask, now, last);
+    }
+
+    /**
+     * What every call is at a low rate: the clock has simply moved on. Such an application makes too few calls to have this
+     * compiled, and each method that an idle processor must interpret costs microseconds, so it calls almost none.
+     */
+    private long nextInNewTick(long leadState, long shareMask, long now, long last) {
+        Window window = source.window();
+        long tick = (now - epochMillis) / tickMillis;
+        long first = tick << timeShift
+                | (long) window.node() << nodeShift
+                | ((now + last) * scatter >>> 32 & startMask) * sequenceStep;
+        boolean served = last >= 0
+                && (last & shareMask) != shareMask
+                && tick > last >>> timeShift
+                && tick >= window.firstTick()
+                && tick <= window.lastTick()
+                && lead.advance(leadState, now)
+                && tally.leaveTick(last, first, 1);
+        return served ? first : take(1, 1);
     }
 
     public long[] nextIds(int count) {
@@ -127,7 +154,7 @@ public final class Issuer {
     /** Issues up to {@code wanted} IDs of one share, which lies within one tick, and returns the first. */
     private long take(int wanted, int share) {
         long firstWait = NOT_YET;
-        Place place = Place.OUTSIDE;
+        Place place = null;
         try {
             while (true) {
                 long leadState = lead.get();
@@ -135,7 +162,7 @@ public final class Issuer {
                 Window window = source.window();
                 long now = clock.millis();
                 Verdict verdict = rules.observe(leadState, last, window, now);
-                if (place == Place.OUTSIDE && line.isNeededFor(verdict, last)) {
+                if (place == null && line.isNeededFor(verdict, last)) {
                     place = line.join();
                 } else if (verdict == Verdict.ISSUE) {
                     long first = firstId(rules.tick(last, window, now), last, window);
@@ -161,9 +188,7 @@ public final class Issuer {
             return last + sequenceStep;
         }
         boolean saturated = last >= 0 && (last & sequenceMask) == sequenceMask;
-        long sequence = settings.randomSequenceStart() && !saturated
-                ? platform.random(Math.max(1, (1 << bits.sequenceBits()) / 4))
-                : 0;
+        long sequence = startMask != 0 && !saturated ? platform.random((int) startMask + 1) : 0;
         return bits.compose(tick, window.node(), sequence);
     }
 

@@ -54,6 +54,11 @@ final class Lead extends PaddedLong {
         return next == expected || compareAndSet(expected, next);
     }
 
+    /** Records a reading that is no step back, unless there is a lead to work out. */
+    boolean advance(long state, long now) {
+        return state >>> 32 == 0 && (int) now - (int) state >= 0 && compareAndSet(state, now & 0xFFFF_FFFFL);
+    }
+
     long stepsBack() {
         return steps.get();
     }

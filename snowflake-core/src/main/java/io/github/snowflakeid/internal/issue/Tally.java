@@ -23,7 +23,8 @@ final class Tally {
         CLOSED
     }
 
-    private final Bits bits;
+    private final long sequenceMask;
+    private final int sequenceShift;
     private final Cursor cursor;
     private final AtomicLongArray refusals = new AtomicLongArray(Cause.values().length);
 
@@ -36,7 +37,8 @@ final class Tally {
     private final AtomicLong lastCount = new AtomicLong();
 
     Tally(Bits bits, Cursor cursor) {
-        this.bits = bits;
+        sequenceMask = bits.sequenceMask();
+        sequenceShift = bits.sequenceShift();
         this.cursor = cursor;
     }
 
@@ -79,6 +81,6 @@ final class Tally {
     }
 
     private long inSequence(long id) {
-        return id < 0 ? 0 : bits.sequenceOf(id) + 1L;
+        return id < 0 ? 0 : ((id & sequenceMask) >>> sequenceShift) + 1;
     }
 }

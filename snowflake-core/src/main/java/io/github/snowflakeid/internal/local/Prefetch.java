@@ -7,7 +7,9 @@ import io.github.snowflakeid.internal.run.Platform.Job;
 /** Decides when a window is extended before it ends. It watches the cursor, so callers do nothing to report their use. */
 final class Prefetch {
 
-    private static final long IN_USE_MILLIS = 1_500;
+    /** Most applications make a call every few seconds, and none of those should wait for the file. */
+    private static final long IN_USE_MILLIS = 45_000;
+
     private static final long CLOCK_MARGIN_MILLIS = 80;
     private static final long CURSOR_MARGIN_MILLIS = 50;
 

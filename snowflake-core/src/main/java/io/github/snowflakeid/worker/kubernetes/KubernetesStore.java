@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** Entries as Leases. No read names a resourceVersion, since the server could then answer from a stale cache. */
 final class KubernetesStore implements MarkStore {
 
-    /** A Lease takes about 1 kB, and SnakeYAML reads at most 3 MB. */
-    private static final int PAGE = 500;
+    /** A Lease takes about 1 kB, so the default pool is one page. */
+    private static final int PAGE = 2_500;
 
     private static final Duration LIST_LIMIT = Duration.ofSeconds(30);
     private static final int ATTEMPTS = 3;

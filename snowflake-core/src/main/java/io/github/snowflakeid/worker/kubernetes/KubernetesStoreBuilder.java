@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Builds a store that keeps each entry in a Kubernetes Lease. In a pod it needs no setting, only a Role that may get,
- * list, create and update Leases. It needs {@code org.yaml:snakeyaml} on the class path.
+ * list, create and update Leases.
  */
 public final class KubernetesStoreBuilder {
 

@@ -67,10 +67,10 @@ final class LeaseApi {
             throws IOException, InterruptedException {
         HttpRequest request = HttpRequest.newBuilder(URI.create(access.apiServer()
                         + "/apis/coordination.k8s.io/v1/namespaces/" + access.namespace() + "/leases" + path))
-                .method(method, body == null ? BodyPublishers.noBody() : BodyPublishers.ofString(body.toYaml()))
+                .method(method, body == null ? BodyPublishers.noBody() : BodyPublishers.ofString(body.toJson()))
                 .header("Authorization", "Bearer " + access.token())
                 .header("Accept", "application/json")
-                .header("Content-Type", "application/yaml")
+                .header("Content-Type", "application/json")
                 .header("User-Agent", "snowflake-ids")
                 .timeout(Duration.ofNanos(Math.max(1, deadline - System.nanoTime())))
                 .build();

@@ -45,7 +45,7 @@ record LeaseEntry(String namespace, String key) {
         ApiObject metadata = lease.child("metadata");
         ApiObject labels = metadata.child("labels").with(Map.of(LABEL, hash(namespace)));
         ApiObject annotations = annotations(lease).with(Map.of(NAMESPACE, namespace, KEY, key, VALUE, value));
-        // The server takes an empty list of managed fields to mean no change.
+        // One empty entry makes the server drop its record of managed fields, which is half of what a claim reads.
         ApiObject changed = metadata.with(Map.of(
                 "name",
                 name(),
@@ -54,7 +54,7 @@ record LeaseEntry(String namespace, String key) {
                 "annotations",
                 annotations.fields(),
                 "managedFields",
-                List.of()));
+                List.of(Map.of())));
         return lease.with(Map.of("metadata", changed.fields()));
     }
 

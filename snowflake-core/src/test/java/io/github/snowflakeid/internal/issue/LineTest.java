@@ -129,7 +129,7 @@ class LineTest {
     }
 
     @Test
-    void aFirstThreadThatCannotRunHoldsTheOthersUpForALimitedTime() {
+    void aFirstThreadThatCannotRunIsPassedOver() {
         saturate(IdLayout.builder(), 1);
         Call<Long> stuck = queue(generator::nextId);
         frozen = stuck.thread();
@@ -224,7 +224,7 @@ class LineTest {
     }
 
     private static boolean isQueued(Thread thread) {
-        return String.valueOf(LockSupport.getBlocker(thread)).contains("FairSync");
+        return LockSupport.getBlocker(thread) instanceof Line;
     }
 
     private static void until(Callable<Boolean> condition) {

@@ -64,12 +64,25 @@ class MarkJobTest {
     void aGeneratorThatFallsIdleStopsWriting() throws IOException {
         inUse();
         long before = mark();
-
-        platform.skipped.addAndGet(2_000);
+        platform.skipped.addAndGet(61_000);
         pass(0);
         pass(90);
 
         assertThat(mark()).isEqualTo(before);
+    }
+
+    @Test
+    void aCallEveryFewSecondsDoesNotWaitForTheFile() {
+        SnowflakeGenerator generator = inUse();
+        for (int call = 0; call < 3; call++) {
+            for (int step = 0; step < 50; step++) {
+                platform.skipped.addAndGet(50);
+                pass(50);
+            }
+            platform.parks.set(0);
+            assertThat(timeOf(generator.nextId())).isEqualTo(clock.millis());
+            assertThat(platform.parks).hasValue(0);
+        }
     }
 
     @Test

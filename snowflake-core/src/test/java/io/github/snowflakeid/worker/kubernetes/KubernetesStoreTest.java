@@ -81,7 +81,7 @@ class KubernetesStoreTest extends MarkStoreContract {
         ApiObject lease = new ApiObject(server.ask("GET", path("k"), ""));
         server.ask("DELETE", path("k"), "");
 
-        String update = new LeaseEntry(namespace, "k").writtenInto(lease, "b").toYaml();
+        String update = new LeaseEntry(namespace, "k").writtenInto(lease, "b").toJson();
 
         assertThat(server.send("PUT", path("k"), update).statusCode()).isEqualTo(409);
         assertThat(store.read(namespace, "k")).isNull();

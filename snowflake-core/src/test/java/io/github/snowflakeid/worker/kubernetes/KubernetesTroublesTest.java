@@ -131,7 +131,7 @@ class KubernetesTroublesTest {
         script.addAll(List.of(page("gone", "a+b"), answer(410, "{}"), page("one", "c"), page("two", "")));
 
         assertThat(store.readAll("n")).containsOnlyKeys("one", "two");
-        String first = "limit=500&labelSelector=" + LeaseEntry.selector("n");
+        String first = "limit=2500&labelSelector=" + LeaseEntry.selector("n");
         assertThat(requests)
                 .map(Request::query)
                 .containsExactly(first, first + "&continue=a+b", first, first + "&continue=c");

@@ -9,15 +9,11 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.ImportRuntimeHints;
 
 /** The kubernetes strategy. A {@link Pod} bean stands in for the real pod in tests. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(KubernetesProperties.class)
-@ImportRuntimeHints(StoreHints.class)
 class KubernetesStoreConfiguration extends StoreConfiguration {
-
-    static final String PARSER = "org.yaml.snakeyaml.Yaml";
 
     KubernetesStoreConfiguration(ConfigurableListableBeanFactory beans) {
         super("kubernetes", beans);
@@ -25,7 +21,7 @@ class KubernetesStoreConfiguration extends StoreConfiguration {
 
     @Override
     public MarkStore open() {
-        requireLibrary("org.yaml:snakeyaml", PARSER);
+
         KubernetesProperties kubernetes = beans.getBean(KubernetesProperties.class);
         ClusterAccess access = beans.getBeanProvider(Pod.class)
                 .getIfAvailable(Pod::current)

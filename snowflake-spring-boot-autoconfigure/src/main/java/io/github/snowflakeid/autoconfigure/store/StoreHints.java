@@ -14,7 +14,6 @@ final class StoreHints implements RuntimeHintsRegistrar {
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
         for (String library : List.of(
                 EtcdStoreConfiguration.CLIENT,
-                KubernetesStoreConfiguration.PARSER,
                 MongoStoreConfiguration.BLOCKING,
                 MongoStoreConfiguration.REACTIVE,
                 MongoStoreConfiguration.SPRING_DATA,

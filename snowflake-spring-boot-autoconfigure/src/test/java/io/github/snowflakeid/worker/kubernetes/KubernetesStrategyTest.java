@@ -20,7 +20,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
-import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
@@ -61,12 +60,6 @@ class KubernetesStrategyTest {
                         "kubernetes.ca-file"));
         outside.withPropertyValues(server.springProperties())
                 .run(context -> assertThat(context).hasNotFailed());
-    }
-
-    @Test
-    void aMissingParserIsNamed() {
-        inAPod().withClassLoader(new FilteredClassLoader("org.yaml"))
-                .run(context -> assertFailure(context).contains("Add org.yaml:snakeyaml"));
     }
 
     @Test

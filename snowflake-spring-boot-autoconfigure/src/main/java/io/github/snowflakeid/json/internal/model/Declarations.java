@@ -188,16 +188,20 @@ public final class Declarations {
 
     private static MultiValueMap<String, Annotation> own(Class<?> owner) {
         MultiValueMap<String, Annotation> all = new LinkedMultiValueMap<>();
-        for (Member member : membersOf(owner)) {
+        List<Member> members = membersOf(owner);
+        members.stream()
+                .map(Member::getDeclaringClass)
+                .distinct()
+                .filter(Declarations::isKotlin)
+                .forEach(type -> KotlinDeclarations.addTo(all, type));
+        for (Member member : members) {
             if (member instanceof Constructor<?> constructor) {
                 for (Parameter parameter : constructor.getParameters()) {
                     if (parameter.isNamePresent()) {
                         all.addAll(parameter.getName(), List.of(parameter.getAnnotations()));
                     }
                 }
-                if (isKotlin(member.getDeclaringClass())) {
-                    KotlinDeclarations.addTo(all, member.getDeclaringClass());
-                }
+
             } else if (!(member instanceof Method method) || method.getParameterCount() <= 1) {
                 all.addAll(propertyOf(member, -1), List.of(((AnnotatedElement) member).getAnnotations()));
             }
