@@ -19,7 +19,7 @@
     <!-- The JVMs of the consumer matrix are short-lived, so the optimising compiler would only cost time. -->
     <brisk.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</brisk.jvm>
     <!-- The part of the matrix that CI has time for. The profile whole-matrix widens these. -->
-    <matrix.boot3>applications/pom.xml,roads/pom.xml</matrix.boot3>
+    <matrix.boot3>applications/pom.xml,recipes/pom.xml,roads/pom.xml</matrix.boot3>
     <matrix.stores>**/*StrategyTest.java</matrix.stores>
     <matrix.faults>none</matrix.faults>
   </properties>
@@ -185,7 +185,7 @@
     <profile>
       <id>whole-matrix</id>
       <properties>
-        <matrix.boot3>applications/pom.xml,neighbours/pom.xml,roads/pom.xml,stores/pom.xml</matrix.boot3>
+        <matrix.boot3>applications/pom.xml,neighbours/pom.xml,recipes/pom.xml,roads/pom.xml,stores/pom.xml</matrix.boot3>
         <matrix.stores>**/*Test.java</matrix.stores>
         <matrix.faults>**/faults/*FaultsIT.java</matrix.faults>
       </properties>

@@ -34,7 +34,7 @@ final class Numbers {
             JdbcTemplate sql = context.getBean(JdbcTemplate.class);
             TransactionTemplate transactions = context.getBean(TransactionTemplate.class);
             sql.execute(
-                    "CREATE TABLE by_hand AS SELECT 't' || n AS scope, 0::bigint AS last FROM generate_series(0, 999) n; ALTER TABLE by_hand ADD PRIMARY KEY (scope)");
+                    "CREATE TABLE by_hand AS SELECT 'invoice' AS name, 't' || n AS scope, '2026' AS period, 0::bigint AS last FROM generate_series(0, 999) n; ALTER TABLE by_hand ADD PRIMARY KEY (name, scope, period)");
             for (int scopes : new int[] {1, 1_000}) {
                 Supplier<String> scope = () -> "t" + ThreadLocalRandom.current().nextInt(scopes);
                 double[] rates = Turns.rates(
@@ -42,9 +42,11 @@ final class Numbers {
                         () -> transactions.execute(
                                 status -> series.scope(scope.get()).next()),
                         () -> transactions.execute(status -> sql.queryForObject(
-                                "UPDATE by_hand SET last = last + 1 WHERE scope = ? RETURNING last",
+                                "UPDATE by_hand SET last = last + 1 WHERE name = ? AND scope = ? AND period = ? RETURNING last",
                                 Long.class,
-                                scope.get())));
+                                "invoice",
+                                scope.get(),
+                                "2026")));
                 table.row(
                         Table.format("%,d", scopes),
                         Table.format("%,.0f", rates[0]),

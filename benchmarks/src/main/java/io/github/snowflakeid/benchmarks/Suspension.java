@@ -54,6 +54,7 @@ final class Suspension {
             double plain = rate(ids, () -> {});
             double disturbed = rate(ids, everySecond);
             victims.clear();
+            Platform.JVM.sleep(SUSPENDED_MILLIS + 500);
             return new Table("IDs a second", "With a first thread suspended each second", "Ratio")
                     .row(
                             Table.format("%,.0f", plain),

@@ -41,9 +41,16 @@ public final class IdSql {
      * @param layout the application's layout
      * @param workerId the database's worker ID, in datacenter 0; keep it out of every application's pool
      * @return the script
-     * @throws IllegalArgumentException if the worker ID does not fit the layout
+     * @throws IllegalArgumentException if the worker ID does not fit the layout, or timestamp and sequence take nearly all bits
      */
     public static String postgresql(IdLayout layout, int workerId) {
+        int countBits = 63 - layout.timestampBits();
+        // Each connection wastes a count while another enters a new tick, and those must never carry into the tick.
+        if ((1L << countBits) - (1L << layout.sequenceBits()) < 1 << 16) {
+            throw new IllegalArgumentException(Messages.of(
+                    "The layout (" + layout + ") leaves no room in a sequence of PostgreSQL.",
+                    "Give the timestamp fewer bits."));
+        }
         Map<String, Object> values = Map.ofEntries(
                 Map.entry("nodeBits", layout.encode(new IdParts(layout.epoch(), 0, workerId, 0))),
                 Map.entry("worker", workerId),
@@ -52,9 +59,9 @@ public final class IdSql {
                 Map.entry("epoch", layout.epoch().toEpochMilli()),
                 Map.entry("tick", layout.tick().toMillis()),
                 Map.entry("lastTick", (1L << layout.timestampBits()) - 1),
-                Map.entry("highest", -1L >>> (64 - layout.timestampBits() - layout.sequenceBits())),
+                Map.entry("countBits", countBits),
+                Map.entry("spareMask", (1L << countBits) - (1L << layout.sequenceBits())),
                 Map.entry("timeShift", layout.datacenterBits() + layout.workerBits() + layout.sequenceBits()),
-                Map.entry("sequenceBits", layout.sequenceBits()),
                 Map.entry("sequenceMask", (1L << layout.sequenceBits()) - 1),
                 Map.entry("sequenceShift", Layouts.sequenceShift(layout)));
         try (InputStream template = Objects.requireNonNull(IdSql.class.getResourceAsStream("postgresql.sql"))) {

@@ -1,8 +1,8 @@
 -- Snowflake IDs under worker ID ${worker}, which no application may use.
 -- Layout: ${layout}
 
--- Its value is an ID's tick and sequence number as one number. It only rises, so no clock can repeat an ID.
-CREATE SEQUENCE IF NOT EXISTS snowflake_id_seq AS bigint MAXVALUE ${highest} CACHE 1 NO CYCLE;
+-- Its value is a tick, with a count in the low ${countBits} bits. It only rises, so no clock can repeat an ID.
+CREATE SEQUENCE IF NOT EXISTS snowflake_id_seq AS bigint CACHE 1 NO CYCLE;
 
 DO $$
 DECLARE
@@ -23,30 +23,39 @@ BEGIN
     -- Applications read this at start-up, and refuse to start if they could take the worker ID.
     COMMENT ON SEQUENCE snowflake_id_seq IS '${signature} node=${worker}';
 
-    CREATE OR REPLACE FUNCTION snowflake_next_id() RETURNS bigint
-    LANGUAGE plpgsql VOLATILE SET search_path FROM CURRENT AS $body$
+    -- The function names the sequence with its schema, so that a caller's search path cannot lead it to another.
+    EXECUTE format($create$
+    CREATE OR REPLACE FUNCTION snowflake_next_id() RETURNS bigint LANGUAGE plpgsql VOLATILE AS $body$
     DECLARE
-        tick bigint := floor((date_part('epoch', clock_timestamp()) * 1000 - ${epoch}) / ${tick});
-        taken bigint;
+        taken bigint := nextval(%1$L);
+        tick bigint;
     BEGIN
-        -- Taking a value and raising the sequence to the clock are one step under the lock. The exception frees the
-        -- lock at once, and so does a cancellation. Neither undoes what happened to the sequence.
-        BEGIN
-            PERFORM pg_advisory_xact_lock(1397641047, 1);
-            taken := nextval('snowflake_id_seq');
-            IF taken >> ${sequenceBits} < tick THEN
-                taken := setval('snowflake_id_seq', least(tick, ${lastTick} + 1) << ${sequenceBits});
+        -- A count beyond the layout's sequence is never used. So nextval alone never enters a tick: only setval does,
+        -- under the lock, and it cannot go back over a value that was used.
+        IF taken & ${spareMask} <> 0
+                OR date_part('epoch', clock_timestamp()) * 1000 >= (taken >> ${countBits}) * ${tick} + (${epoch} + ${tick}) THEN
+            -- The exception frees the lock at once, as a cancellation does. Neither undoes a change of the sequence.
+            BEGIN
+                tick := floor((date_part('epoch', clock_timestamp()) * 1000 - ${epoch}) / ${tick});
+                PERFORM pg_advisory_xact_lock(1397641047, 1);
+                taken := nextval(%1$L);
+                IF taken & ${spareMask} <> 0 OR taken >> ${countBits} < tick THEN
+                    -- A busy sequence goes up to 8 ms ahead of the clock, so that few calls come here.
+                    taken := greatest(tick, (taken >> ${countBits}) + CASE WHEN taken & ${spareMask} = 0 THEN 8 / ${tick} ELSE 1 END);
+                    taken := setval(%1$L, least(taken, ${lastTick} + 1) << ${countBits});
+                END IF;
+                RAISE SQLSTATE 'SF000';
+            EXCEPTION WHEN SQLSTATE 'SF000' THEN
+            END;
+            -- A writer that outruns the layout by more than 250 ms rests for a tick, so that timestamps stay true.
+            IF ((taken >> ${countBits}) - tick) * ${tick} > 250 THEN
+                PERFORM pg_sleep(${tick} / 1000.0);
             END IF;
-            RAISE SQLSTATE 'SF000';
-        EXCEPTION WHEN SQLSTATE 'SF000' THEN
-        END;
-        -- A writer that outruns the layout by more than 250 ms rests for a tick, so that timestamps stay true.
-        IF taken & ${sequenceMask} = 0 AND ((taken >> ${sequenceBits}) - tick) * ${tick} > 250 THEN
-            PERFORM pg_sleep(${tick} / 1000.0);
         END IF;
-        RETURN ((taken >> ${sequenceBits}) << ${timeShift}) | ((taken & ${sequenceMask}) << ${sequenceShift}) | ${nodeBits};
+        RETURN ((taken >> ${countBits}) << ${timeShift}) | ((taken & ${sequenceMask}) << ${sequenceShift}) | ${nodeBits};
     END
-    $body$;
+    $body$
+    $create$, format('%I.snowflake_id_seq', current_schema()));
 
     CREATE OR REPLACE FUNCTION snowflake_time(id bigint) RETURNS timestamptz
     LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE AS $body$

@@ -160,7 +160,7 @@ class IdSqlTest {
     @Test
     void aRestoredDumpGoesOnAboveItsIdsWhateverTheClockSays() {
         install(sql, LAYOUT);
-        sql.execute("SELECT setval('snowflake_id_seq', (snowflake_min_id(now() + interval '1 day') >> 22) << 12)");
+        sql.execute("SELECT setval('snowflake_id_seq', snowflake_min_id(now() + interval '1 day'))");
         fill(sql);
         long highest = sql.queryForObject("SELECT max(id) FROM item", Long.class);
         server.backUp().run();

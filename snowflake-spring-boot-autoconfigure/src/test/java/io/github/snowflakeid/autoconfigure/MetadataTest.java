@@ -31,7 +31,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 class MetadataTest {
 
-    private static final List<String> MAPS = List.of("snowflake.generators", "snowflake.counters");
+    private static final List<String> MAPS = List.of("snowflake.generators", "snowflake.counters", "snowflake.series");
 
     private final JsonNode metadata = Machine.unchecked(
             () -> new ObjectMapper().readTree(new File("target/classes/META-INF/spring-configuration-metadata.json")));
@@ -62,6 +62,7 @@ class MetadataTest {
                 case "random-sequence-start" -> "false";
                 case "public-id.keys" -> "AAECAwQFBgcICQoLDA0ODw==";
                 case "strategy" -> "static";
+                case "json.unsafe-numbers" -> "string";
                 case "layout.preset" -> "discord";
                 case "jdbc.initialize-schema" -> "never";
                 default -> "" + ++distinct;

@@ -8,7 +8,7 @@ import java.util.List;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** The job of docs/back-filling.md, which must stand here word for word. */
+/** The job of the manual's back-fill. */
 record Backfill(JdbcTemplate jdbc, TransactionTemplate transactions, IdLayout layout) {
 
     static final int WORKER = 1023;

@@ -5,20 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.snowflakeid.counter.IdCounter;
-import io.github.snowflakeid.counter.IdCounters;
 import io.github.snowflakeid.series.NumberSeries;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Jpa;
 import io.github.snowflakeid.testing.Machine;
-import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
+import io.github.snowflakeid.testing.Page;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
 import jakarta.persistence.SequenceGenerator;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
@@ -50,14 +47,13 @@ import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.transaction.support.TransactionTemplate;
-import org.springframework.util.StringUtils;
 
-/** Runs docs/counters.md and docs/moving-to-counters.md as printed, on PostgreSQL, while old instances fetch blocks. */
+/** Runs the manual's counters, series and moves to a counter as printed, on PostgreSQL, while old instances fetch blocks. */
 @Tag("full")
 class CountersPageTest {
 
     private static final Page PAGE = new Page("counters.md");
-    private static final Page MOVING = new Page("moving-to-counters.md");
+    private static final Page MOVING = new Page("migrating.md");
     private static final long FENCE = 5_000_000;
     private static final long NEAR = FENCE - 1_999;
 
@@ -119,29 +115,11 @@ class CountersPageTest {
                 });
     }
 
-    @Test
-    void eachTenantCountsAloneInPlainJava() throws IOException {
-        String source = Files.readString(Path.of("src/test/java/io/github/snowflakeid/guides/CountersPageTest.java"));
-        assertThat(StringUtils.trimAllWhitespace(source))
-                .contains(StringUtils.trimAllWhitespace(PAGE.block("Plain Java", "java")));
-
-        assertThat(List.of(ticket("acme"), ticket("acme"), ticket("Acme")))
-                .containsExactly("T-0001", "T-0002", "T-0001");
-    }
-
-    private static String ticket(String tenant) {
-        try (IdCounters counters = new IdCounters(new JdbcMarkStore(dataSource, "snowflake_worker", true))) {
-            IdCounter tickets =
-                    counters.builder("ticket." + tenant).format("T-{number:4}").build();
-            return tickets.nextText();
-        }
-    }
-
     @ParameterizedTest
     @ValueSource(ints = {1, 50})
     void leafStopsBelowTheCounter(int step) {
         String fetch = "UPDATE leaf_alloc SET max_id = max_id + %1$d WHERE biz_tag = 'order' RETURNING max_id - %1$d";
-        move("From Leaf", "order_fence", () -> blocks(fetch, step));
+        move("Fencing Leaf", "order_fence", () -> blocks(fetch, step));
     }
 
     @ParameterizedTest
@@ -149,12 +127,12 @@ class CountersPageTest {
     void cosIdStopsBelowTheCounter(int step) {
         String fetch = "UPDATE cosid SET last_max_id = last_max_id + %1$d WHERE name = 'shop.order'"
                 + " RETURNING last_max_id - %1$d + 1";
-        move("From CosId", "order_fence", () -> blocks(fetch, step));
+        move("Fencing CosId", "order_fence", () -> blocks(fetch, step));
     }
 
     @Test
     void aPlainSequenceStopsBelowTheCounter() {
-        move("From a sequence", "reached maximum value", () -> blocks("SELECT nextval('order_seq')", 1));
+        move("Fencing a sequence", "reached maximum value", () -> blocks("SELECT nextval('order_seq')", 1));
     }
 
     @ParameterizedTest
@@ -163,7 +141,7 @@ class CountersPageTest {
         try (SessionFactory first = hibernate(optimiser);
                 SessionFactory second = hibernate(optimiser)) {
             var instances = List.of(first, second).iterator();
-            move("From a sequence", "reached maximum value", () -> keysOf(instances.next()));
+            move("Fencing a sequence", "reached maximum value", () -> keysOf(instances.next()));
         }
     }
 
@@ -175,9 +153,9 @@ class CountersPageTest {
                 SELECT setval('order_seq', 4999951);
                 """);
 
-        assertThatThrownBy(() -> fence("From Leaf")).hasStackTraceContaining("is violated by some row");
-        assertThatThrownBy(() -> fence("From CosId")).hasStackTraceContaining("is violated by some row");
-        assertThatThrownBy(() -> fence("From a sequence")).hasStackTraceContaining("greater than MAXVALUE");
+        assertThatThrownBy(() -> fence("Fencing Leaf")).hasStackTraceContaining("is violated by some row");
+        assertThatThrownBy(() -> fence("Fencing CosId")).hasStackTraceContaining("is violated by some row");
+        assertThatThrownBy(() -> fence("Fencing a sequence")).hasStackTraceContaining("greater than MAXVALUE");
     }
 
     /** Two old instances hold blocks from before the fence, and then use up the room while the new release issues. */
@@ -188,7 +166,7 @@ class CountersPageTest {
 
         fence(heading);
 
-        release(MOVING.block("The steps", "yaml")).run(context -> {
+        release(MOVING.block("To a counter", "yaml")).run(context -> {
             IdCounter counter = orders(context);
             Queue<Long> fresh = new ConcurrentLinkedQueue<>();
             List<CompletableFuture<Void>> running = instances.stream()

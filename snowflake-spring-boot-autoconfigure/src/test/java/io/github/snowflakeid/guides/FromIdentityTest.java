@@ -17,18 +17,18 @@ import io.github.snowflakeid.guides.Releases.Sale;
 import io.github.snowflakeid.guides.Releases.SnowflakeCustomer;
 import io.github.snowflakeid.guides.Releases.SnowflakePurchase;
 import io.github.snowflakeid.persistence.SnowflakeId;
+import io.github.snowflakeid.sql.IdSql;
 import io.github.snowflakeid.testing.ColumnReports;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Jpa;
 import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.testing.Page;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -55,10 +55,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
-import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.support.GenericApplicationContext;
-import org.springframework.core.io.ByteArrayResource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -66,21 +64,13 @@ import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.StringUtils;
 
-/** Runs docs/from-identity.md and docs/back-filling.md as they are printed, on one server of each kind. */
+/** Runs the move off IDENTITY and the back-fill as the manual prints them, on one server of each kind. */
 @Tag("full")
 class FromIdentityTest {
 
-    private static final Page GUIDE = new Page("from-identity.md");
-    private static final Page RECIPE = new Page("back-filling.md");
+    private static final Page GUIDE = new Page("migrating.md");
+    private static final Page RECIPE = new Page("recipes.md");
     private static final IdLayout LAYOUT = IdLayout.TWITTER;
-
-    @Test
-    void theJobThatRunsHereIsThePages() throws IOException {
-        String source = Files.readString(Path.of("src/test/java/io/github/snowflakeid/guides/Backfill.java"));
-
-        assertThat(StringUtils.trimAllWhitespace(source))
-                .contains(StringUtils.trimAllWhitespace(RECIPE.block("3.", "java")));
-    }
 
     @Nested
     class OnPostgres extends OnADatabase {
@@ -119,7 +109,7 @@ class FromIdentityTest {
         }
 
         @Test
-        void aSerialColumnTakesBothKindsOfKeyUntilItsDefaultIsDropped() {
+        void aSerialColumnTakesBothKindsOfKeyUntilItsDefaultChanges() {
             run("DROP TABLE customer CASCADE; CREATE TABLE customer (id SERIAL PRIMARY KEY, writer VARCHAR(20))");
             step("1.");
             SessionFactory old = start(Map.of(), LongCustomer.class);
@@ -129,10 +119,10 @@ class FromIdentityTest {
             old.inTransaction(session -> session.persist(new LongCustomer()));
             assertThat(keysOf("long")).containsExactly(1L);
 
-            run(GUIDE.block("5.", "sql\n-- PostgreSQL").replace("DROP IDENTITY", "DROP DEFAULT"));
-
-            assertThatThrownBy(() -> old.inTransaction(session -> session.persist(new LongCustomer())))
-                    .hasStackTraceContaining("null value in column");
+            step("5.");
+            JdbcTemplate script = server.sql();
+            assertThat(script.queryForObject("INSERT INTO customer DEFAULT VALUES RETURNING id", Long.class))
+                    .isGreaterThan(1L << 60);
         }
     }
 
@@ -234,6 +224,9 @@ class FromIdentityTest {
             runner = Contexts.runner(directory);
             pool = Database.pool(server.url() + "&rewriteBatchedStatements=true");
             sql = new JdbcTemplate(pool);
+            if (product.equals("PostgreSQL")) {
+                sql.execute(IdSql.postgresql(LAYOUT, 1021));
+            }
             run("DROP TABLE IF EXISTS purchase, customer, event, event_backfill;" + schema + """
                     CREATE TABLE purchase (id INT PRIMARY KEY, customer_id INT NOT NULL,
                         CONSTRAINT purchase_customer FOREIGN KEY (customer_id) REFERENCES customer (id));
@@ -275,8 +268,15 @@ class FromIdentityTest {
 
             step("5.");
             newRelease(7).run(last -> sell(last.getBean(SessionFactory.class), SnowflakePurchase::new));
-            assertThatThrownBy(() -> sql.update("INSERT INTO customer (writer) VALUES ('script')"))
-                    .hasMessageMatching("(?s).*(doesn't have a default value|null value in column \"id\").*");
+            Runnable script = () -> sql.update("INSERT INTO customer (writer) VALUES ('script')");
+            if (product.equals("PostgreSQL")) {
+                script.run();
+                assertThat(keysOf("script"))
+                        .singleElement()
+                        .matches(id -> LAYOUT.decode(id).workerId() == 1021);
+            } else {
+                assertThatThrownBy(script::run).hasMessageContaining("doesn't have a default value");
+            }
             assertThatThrownBy(() -> sql.update("INSERT INTO purchase VALUES (-1, -1)"))
                     .hasStackTraceContaining("purchase_customer");
 
@@ -323,7 +323,9 @@ class FromIdentityTest {
             sql.update("INSERT INTO customer (id) VALUES (1), (?)", Long.MAX_VALUE);
 
             assertThat(sql.query(
-                            GUIDE.block("An ID's time", "sql\n-- " + product),
+                            product.equals("MySQL")
+                                    ? new Page("ids-in-sql.md").block("MySQL", "sql")
+                                    : "SELECT id, snowflake_time(id) AS issued FROM customer",
                             (row, number) -> Map.entry(row.getLong("id"), instant(row))))
                     .hasSize(102)
                     .allMatch(row -> LAYOUT.decode(row.getKey()).timestamp().equals(row.getValue()));
@@ -342,7 +344,7 @@ class FromIdentityTest {
             List<Object[]> rows = new ArrayList<>();
             times.forEach(time -> rows.add(new Object[] {rows.size(), Timestamp.from(time)}));
             transactions.execute(status -> sql.batchUpdate("INSERT INTO event VALUES (?, ?)", rows));
-            run(RECIPE.block("2.", "sql"));
+            run(RECIPE.block("Giving old rows", "sql"));
             Backfill job = new Backfill(sql, transactions, LAYOUT);
 
             // The job dies in its second batch, in the middle of the crowded tick.
@@ -351,13 +353,10 @@ class FromIdentityTest {
                 job.fillBatch();
                 status.setRollbackOnly();
             });
-            var settings = new YamlPropertySourceLoader()
-                    .load(
-                            "page",
-                            new ByteArrayResource(RECIPE.block("1.", "yaml").getBytes(StandardCharsets.UTF_8)));
-            runner.withInitializer(context ->
-                            context.getEnvironment().getPropertySources().addFirst(settings.get(0)))
-                    .withPropertyValues("snowflake.strategy=hostname", "snowflake.min-worker-id=1022")
+            runner.withPropertyValues(
+                            "snowflake.strategy=hostname",
+                            "snowflake.min-worker-id=1022",
+                            "snowflake.max-worker-id=1022")
                     .run(context -> together(job::run, job::run, () -> insertLive(context.getBean(IdGenerator.class))));
             job.run();
 

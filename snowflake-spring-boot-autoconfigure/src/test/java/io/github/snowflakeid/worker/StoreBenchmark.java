@@ -20,7 +20,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** One store's row of the performance page. It is no test: {@code scripts/benchmark stores} runs it. */
+/** One store's row of the evidence page. It is no test: {@code scripts/benchmark stores} runs it. */
 final class StoreBenchmark {
 
     private static final int ROUNDS = 9;

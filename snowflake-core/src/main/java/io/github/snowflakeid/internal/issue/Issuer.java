@@ -6,6 +6,7 @@ import io.github.snowflakeid.internal.issue.Line.Place;
 import io.github.snowflakeid.internal.run.Platform;
 import java.time.InstantSource;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /*
@@ -28,6 +29,8 @@ public final class Issuer {
 
     private static final int LARGEST_BATCH = 10_000_000;
     private static final long NOT_YET = Long.MIN_VALUE;
+    private static final int REHEARSALS = 1_000;
+    private static final AtomicBoolean REHEARSED = new AtomicBoolean();
 
     private final Settings settings;
     private final Bits bits;
@@ -103,8 +106,8 @@ public final class Issuer {
     }
 
     /**
-     * What every call is at a low rate: the clock has simply moved on. Such an application makes too few calls to have this
-     * compiled, and each method that an idle processor must interpret costs microseconds, so it calls almost none.
+     * What every call is at a low rate: the clock has simply moved on. Each method that an idle processor must interpret
+     * costs microseconds, so this one calls few, and {@link #rehearse} has them compiled.
      */
     private long nextInNewTick(long leadState, long shareMask, long now, long last) {
         Window window = source.window();
@@ -120,6 +123,25 @@ public final class Issuer {
                 && lead.advance(leadState, now)
                 && tally.leaveTick(last, first, 1);
         return served ? first : take(1, 1);
+    }
+
+    /** An application that makes a few calls a second would take minutes to make enough of them for the compiler. */
+    static void rehearse(Settings settings, WindowSource stage) {
+        Bits bits = settings.bits();
+        if (settings.platform() == Platform.JVM
+                && bits.lastTick() > REHEARSALS
+                && bits.sequenceBits() > 2
+                && !REHEARSED.getAndSet(true)) {
+
+            stage.publish(new Window(0, 0, REHEARSALS));
+            Issuer understudy = new Issuer(settings, new Cursor(bits), stage);
+            understudy.cursor.compareAndSet(Cursor.UNUSED, 0);
+            understudy.lead.compareAndSet(understudy.lead.get(), bits.startOf(0) & 0xFFFF_FFFFL);
+            for (int tick = 1; tick <= REHEARSALS; tick++) {
+                understudy.nextInNewTick(
+                        understudy.lead.get(), bits.sequenceMask(), bits.startOf(tick), understudy.cursor.get());
+            }
+        }
     }
 
     public long[] nextIds(int count) {

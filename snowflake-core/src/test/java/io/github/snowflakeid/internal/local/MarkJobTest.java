@@ -64,7 +64,7 @@ class MarkJobTest {
     void aGeneratorThatFallsIdleStopsWriting() throws IOException {
         inUse();
         long before = mark();
-        platform.skipped.addAndGet(61_000);
+        platform.skipped.addAndGet(46_000);
         pass(0);
         pass(90);
 

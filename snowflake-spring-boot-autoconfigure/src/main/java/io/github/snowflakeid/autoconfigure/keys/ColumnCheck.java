@@ -17,19 +17,22 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.event.ApplicationContextEvent;
+import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.ContextRefreshedEvent;
 
 /**
- * Logs an error for each column that is too narrow for its IDs, and never stops start-up. It looks on a thread of its own,
- * because JDBC cannot limit the wait for a connection.
+ * Logs an error for each column that is too narrow for its IDs, and never stops start-up. It looks on a thread of its own, so
+ * that start-up does not wait. An application that ends at once waits for it instead, within a limit.
  */
 @Configuration(proxyBeanMethods = false)
-class ColumnCheck implements ApplicationListener<ContextRefreshedEvent> {
+class ColumnCheck implements ApplicationListener<ApplicationContextEvent> {
 
     private static final Log LOG = LogFactory.getLog(ColumnCheck.class);
     private static final int QUERY_SECONDS = 2;
@@ -37,22 +40,29 @@ class ColumnCheck implements ApplicationListener<ContextRefreshedEvent> {
 
     private final ApplicationContext context;
     private volatile boolean abandoned;
+    private volatile BooleanSupplier isOver = () -> true;
 
     ColumnCheck(ApplicationContext context) {
         this.context = context;
     }
 
     @Override
-    public void onApplicationEvent(ContextRefreshedEvent event) {
-        if (!context.equals(event.getApplicationContext())) {
-            return;
+    public void onApplicationEvent(ApplicationContextEvent event) {
+        if (context.equals(event.getApplicationContext()) && event instanceof ContextRefreshedEvent) {
+            begin();
+        } else if (context.equals(event.getApplicationContext()) && event instanceof ContextClosedEvent) {
+            Platform.JVM.await(isOver, TOTAL_SECONDS * 1000L);
+            abandoned = true;
         }
+    }
+
+    private void begin() {
         try {
             List<MappedSchema> schemas = context.getBeansOfType(MappedSchema.Finder.class).values().stream()
                     .<MappedSchema>flatMap(finder -> finder.find().stream())
                     .toList();
             if (!schemas.isEmpty()) {
-                checkInTime(schemas, layouts(), Counters.beanNames(context).keySet());
+                start(schemas, layouts(), Counters.beanNames(context).keySet());
             }
 
         } catch (RuntimeException | LinkageError e) {
@@ -75,14 +85,12 @@ class ColumnCheck implements ApplicationListener<ContextRefreshedEvent> {
         return layouts;
     }
 
-    private void checkInTime(List<MappedSchema> schemas, Map<String, IdLayout> layouts, Set<String> counters) {
+    private void start(List<MappedSchema> schemas, Map<String, IdLayout> layouts, Set<String> counters) {
         Future<?> checked = Platform.JVM.call(
                 "snowflake-column-check",
                 Executors.callable(() -> schemas.forEach(schema -> check(schema, layouts, counters))));
-        if (!Platform.JVM.await(checked::isDone, TOTAL_SECONDS * 1000L)) {
-            abandoned = true;
-            LOG.info("Not every ID column's width was checked within " + TOTAL_SECONDS + " seconds. Start-up goes on.");
-        }
+        long end = Platform.JVM.uptimeMillis() + TOTAL_SECONDS * 1000L;
+        isOver = () -> checked.isDone() || Platform.JVM.uptimeMillis() > end;
     }
 
     private void check(MappedSchema schema, Map<String, IdLayout> layouts, Set<String> counters) {

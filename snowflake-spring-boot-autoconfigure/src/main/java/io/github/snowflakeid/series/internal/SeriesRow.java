@@ -2,15 +2,18 @@ package io.github.snowflakeid.series.internal;
 
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import javax.sql.DataSource;
 import org.springframework.dao.CannotAcquireLockException;
+import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.dao.InvalidDataAccessResourceUsageException;
 import org.springframework.jdbc.BadSqlGrammarException;
-import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceUtils;
 
 /**
  * The row of one series, scope and period, as one call sees it. The row's lock is what keeps the series whole: the
@@ -46,8 +49,14 @@ final class SeriesRow {
         name = settings.storedName();
         rule = settings.storedRule();
         sql = new JdbcTemplate(dataSource);
-        dialect =
-                Objects.requireNonNull(sql.execute((ConnectionCallback<SeriesTable.Dialect>) SeriesTable.Dialect::of));
+        Connection connection = DataSourceUtils.getConnection(dataSource);
+        try {
+            dialect = SeriesTable.Dialect.of(connection);
+        } catch (SQLException e) {
+            throw new DataAccessResourceFailureException("The transaction's connection is broken.", e);
+        } finally {
+            DataSourceUtils.releaseConnection(connection, dataSource);
+        }
         sql.setQueryTimeout(dialect == SeriesTable.Dialect.H2 ? -1 : WAIT_SECONDS);
     }
 
@@ -69,8 +78,8 @@ final class SeriesRow {
             return switch (dialect) {
                 case POSTGRESQL -> {
                     // A failed insert would abort the transaction. The update comes first only because it is faster.
-                    List<Long> raised =
-                            sql.queryForList(UPDATE + RETURNING, Long.class, step, floor, name, scope, rule, period);
+                    List<Long> raised = sql.query(
+                            UPDATE + RETURNING, (row, index) -> row.getLong(1), step, floor, name, scope, rule, period);
                     yield raised.isEmpty()
                             ? one(INSERT + ON_CONFLICT + RETURNING, name, scope, rule, period, floor, step, floor)
                             : raised.get(0);

@@ -5,7 +5,7 @@ import io.github.snowflakeid.worker.MarkStoreContract;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The store and the test that docs/own-store.md shows. */
+/** A user's own store, and its test. */
 class MapStoreTest extends MarkStoreContract {
 
     @Override

@@ -1,20 +1,19 @@
-package io.github.snowflakeid.guides;
+package io.github.snowflakeid.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.snowflakeid.testing.Machine;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** A page of the manual, as a source of code to run. */
-record Page(String name) {
-
+public record Page(String name) {
     /** The one block of code under a heading that starts with this language and text. */
-    String block(String heading, String start) {
-        String page = Machine.unchecked(() -> Files.readString(Path.of("../docs", name)));
-        String section = page.substring(page.indexOf("\n## " + heading) + 1).split("\n## ", 2)[0];
+    public String block(String heading, String start) {
+        String page = Machine.unchecked(() -> Files.readString(Path.of(System.getProperty("manual", "../docs"), name)));
+        assertThat(page).contains("## " + heading);
+        String section = page.substring(page.indexOf("## " + heading)).split("\n##", 2)[0];
         List<String> blocks = Pattern.compile("(?s)```(.*?)```")
                 .matcher(section)
                 .results()
