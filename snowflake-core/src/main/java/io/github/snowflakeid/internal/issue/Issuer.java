@@ -32,7 +32,6 @@ public final class Issuer {
     private static final int REHEARSALS = 1_000;
     private static final AtomicBoolean REHEARSED = new AtomicBoolean();
 
-    private final Settings settings;
     private final Bits bits;
     private final InstantSource clock;
     private final Platform platform;
@@ -64,7 +63,7 @@ public final class Issuer {
     private final long scatter;
 
     public Issuer(Settings settings, Cursor cursor, WindowSource source) {
-        this.settings = settings;
+
         this.cursor = cursor;
         this.source = source;
         bits = settings.bits();
@@ -83,7 +82,7 @@ public final class Issuer {
         sequenceStep = 1L << bits.sequenceShift();
         nodeMask = bits.nodeMask();
         sequenceMask = bits.sequenceMask();
-        startMask = settings.randomSequenceStart() ? (1L << bits.sequenceBits()) - 1 >> 2 : 0;
+        startMask = settings.randomSequenceStart() ? ((1L << bits.sequenceBits()) - 1) >> 2 : 0;
         scatter = (2L * platform.random(Integer.MAX_VALUE) + 1) * 0x9E37_79B9_7F4A_7C15L;
     }
 
@@ -112,9 +111,8 @@ public final class Issuer {
     private long nextInNewTick(long leadState, long shareMask, long now, long last) {
         Window window = source.window();
         long tick = (now - epochMillis) / tickMillis;
-        long first = tick << timeShift
-                | (long) window.node() << nodeShift
-                | ((now + last) * scatter >>> 32 & startMask) * sequenceStep;
+        long start = (((now + last) * scatter) >>> 32) & startMask;
+        long first = (tick << timeShift) | ((long) window.node() << nodeShift) | (start * sequenceStep);
         boolean served = last >= 0
                 && (last & shareMask) != shareMask
                 && tick > last >>> timeShift

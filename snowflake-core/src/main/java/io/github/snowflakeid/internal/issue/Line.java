@@ -25,7 +25,7 @@ final class Line {
 
     /** One call's place. Its flag is set once, when the call is told to go on or stops waiting to be told. */
     static final class Place {
-        private final Thread thread = Thread.currentThread();
+        private volatile Thread thread = Thread.currentThread();
         private final AtomicBoolean goesOn = new AtomicBoolean();
         private volatile long firstSince;
         private boolean gaveUp;
@@ -85,11 +85,19 @@ final class Line {
         if (first.get() == null && waiting.isEmpty()) {
             alone.firstSince = System.nanoTime();
             if (first.compareAndSet(null, alone)) {
+                alone.thread = Thread.currentThread();
                 return alone;
             }
         }
         long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(limit);
         Place place = new Place();
+        Place present = first.get();
+        if (present != null && present.thread == place.thread) {
+            // A call from inside the first's own clock cannot wait for it.
+            place.gaveUp = true;
+            resize(-1);
+            return place;
+        }
         waiting.add(place);
         newest = place;
         callNext();
