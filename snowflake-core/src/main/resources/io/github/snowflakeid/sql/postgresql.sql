@@ -31,7 +31,8 @@ BEGIN
         tick bigint;
     BEGIN
         -- A count beyond the layout's sequence is never used. So nextval alone never enters a tick: only setval does,
-        -- under the lock, and it cannot go back over a value that was used.
+        -- under the lock, and it cannot go back over a value that was used. That takes fewer cancelled calls while one
+        -- call holds the lock than there are spare counts, which is 65,536 at least.
         IF taken & ${spareMask} <> 0
                 OR date_part('epoch', clock_timestamp()) * 1000 >= (taken >> ${countBits}) * ${tick} + (${epoch} + ${tick}) THEN
             -- The exception frees the lock at once, as a cancellation does. Neither undoes a change of the sequence.
@@ -42,7 +43,7 @@ BEGIN
                 IF taken & ${spareMask} <> 0 OR taken >> ${countBits} < tick THEN
                     -- A busy sequence goes up to 8 ms ahead of the clock, so that few calls come here.
                     taken := greatest(tick, (taken >> ${countBits}) + CASE WHEN taken & ${spareMask} = 0 THEN 8 / ${tick} ELSE 1 END);
-                    taken := setval(%1$L, least(taken, ${lastTick} + 1) << ${countBits});
+                    taken := setval(%1$L, least(taken, ${lastTick}::bigint + 1) << ${countBits});
                 END IF;
                 RAISE SQLSTATE 'SF000';
             EXCEPTION WHEN SQLSTATE 'SF000' THEN

@@ -60,7 +60,12 @@ class IdSqlTest {
 
     static Stream<IdLayout> presets() {
         return Stream.of(
-                IdLayout.TWITTER, IdLayout.DISCORD, IdLayout.INSTAGRAM, IdLayout.SONYFLAKE, IdLayout.JAVASCRIPT);
+                IdLayout.TWITTER,
+                IdLayout.DISCORD,
+                IdLayout.INSTAGRAM,
+                IdLayout.SONYFLAKE,
+                IdLayout.JAVASCRIPT,
+                LAYOUT.toBuilder().timestampBits(31).tick(Duration.ofSeconds(1)).build());
     }
 
     @ParameterizedTest

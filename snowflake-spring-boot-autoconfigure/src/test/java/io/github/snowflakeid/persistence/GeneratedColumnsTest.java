@@ -282,7 +282,7 @@ class GeneratedColumnsTest {
                     SessionFactory factory =
                             context.getBean(EntityManagerFactory.class).unwrap(SessionFactory.class);
                     assertThatThrownBy(() -> factory.inTransaction(session -> session.persist(new Ticket())))
-                            .hasMessageContaining("its counter resets");
+                            .hasMessageContaining("its source resets");
                     assertThat(sql.queryForList("select * from ticket")).isEmpty();
                 });
     }

@@ -13,9 +13,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.ComponentScan.Filter;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.FilterType;
@@ -28,6 +31,7 @@ import org.springframework.data.r2dbc.config.EnableR2dbcAuditing;
 import org.springframework.data.r2dbc.core.R2dbcEntityTemplate;
 import org.springframework.data.r2dbc.repository.R2dbcRepository;
 import org.springframework.data.r2dbc.repository.config.EnableR2dbcRepositories;
+import org.springframework.data.relational.core.mapping.Table;
 import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
@@ -200,8 +204,13 @@ class R2dbcKeysTest {
     }
 
     @Test
-    void anEntityWithAKeyAndNoVersionCountsAsOld() {
-        template.insert(new Note(9L, null, "imported", null)).block(LIMIT);
+    @ExtendWith(OutputCaptureExtension.class)
+    void anEntityWithAKeyAndNoVersionCountsAsOldAndIsWarnedOf(CapturedOutput output) {
+        @Table("note")
+        record Preset(@Id @SnowflakeId Long id, @SnowflakeId Long reference, String text) {}
+        template.insert(new Preset(9L, null, "imported")).block(LIMIT);
+
+        assertThat(output).contains("Preset is written with a key and an unset @SnowflakeId member");
 
         assertThat(notes.findById(9L).block(LIMIT)).isEqualTo(new Note(9L, null, "imported", null));
     }

@@ -117,8 +117,9 @@ class HostFixturesTest {
 
         List<String> today = write(namespace, directory);
 
+        // A release reads only the name of an announcement.
         assertThat(today)
-                .map(HostFixturesTest::withoutChance)
+                .map(line -> withoutChance(line.replaceFirst("\t\"[0-9]{19}\"$", "\t\"\"")))
                 .isEqualTo(
                         released.stream().map(HostFixturesTest::withoutChance).toList());
         assertThat(write(namespace, directory.resolve("fresh")).get(1))

@@ -81,7 +81,9 @@ abstract class StoreFixtures {
         try (MarkStore store = open();
                 SnowflakeGenerator holder = StoreWriter.write(store)) {
             assertThat(holder.status().workerId()).hasValue(1);
+            // The counters watch for losses in a namespace of their own, which no release reads.
             assertThat(withoutChance(dump()))
+                    .filteredOn(line -> !line.matches("(?s).*counters(\\.|%2E)[0-9a-f]{16}.*"))
                     .containsExactlyInAnyOrderElementsOf(withoutChance(Fixtures.read(Release.latest(), fixture)));
         }
     }

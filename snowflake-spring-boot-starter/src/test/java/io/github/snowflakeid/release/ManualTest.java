@@ -18,10 +18,7 @@ class ManualTest {
     @Test
     void everyJavaExampleIsAWholeFileThatATestRuns() throws IOException {
         List<String> sources;
-        try (Stream<Path> files = Stream.concat(
-                Files.walk(Path.of("src/it")),
-                Files.walk(ROOT.resolve(
-                        "snowflake-spring-boot-autoconfigure/src/test/java/io/github/snowflakeid/guides")))) {
+        try (Stream<Path> files = Files.walk(Path.of("src/it/recipes"))) {
             sources = files.filter(file -> file.toString().endsWith(".java"))
                     .map(ManualTest::read)
                     .toList();

@@ -66,6 +66,8 @@ class ReleasedSignaturesTest {
         options.setNewArchives(List.of(current));
         options.addExcludeFromArgument(Optional.of("*.internal"), false);
         options.setOutputOnlyModifications(true);
+        // Only a package-private class extends one of these.
+        options.addIgnoreMissingClassRegularExpression("org.springframework.data.redis.*");
         // With one class path for both, a released type would inherit from today's supertypes.
         JarArchiveComparatorOptions comparison = JarArchiveComparatorOptions.of(options);
         comparison.setClassPathMode(JarArchiveComparatorOptions.ClassPathMode.TWO_SEPARATE_CLASSPATHS);

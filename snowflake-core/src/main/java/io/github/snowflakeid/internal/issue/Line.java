@@ -25,7 +25,7 @@ final class Line {
 
     /** One call's place. Its flag is set once, when the call is told to go on or stops waiting to be told. */
     static final class Place {
-        private volatile Thread thread = Thread.currentThread();
+        private volatile @Nullable Thread thread = Thread.currentThread();
         private final AtomicBoolean goesOn = new AtomicBoolean();
         private volatile long firstSince;
         private boolean gaveUp;
@@ -113,10 +113,7 @@ final class Line {
             }
             passOverIfStill();
         }
-        Place successor = watcher.get() == place && watcher.compareAndSet(place, null) ? newest : null;
-        if (successor != null && !successor.goesOn.get()) {
-            LockSupport.unpark(successor.thread);
-        }
+        handOverTheWatch(place);
         if (place.gaveUp) {
             resize(-1);
         }
@@ -126,6 +123,15 @@ final class Line {
         return place;
     }
 
+    /** Wakes a call that still waits, which then finds the watch vacant. */
+    private void handOverTheWatch(Place from) {
+        if (watcher.get() == from && watcher.compareAndSet(from, null)) {
+            Place last = newest;
+            Place successor = last != null && !last.goesOn.get() ? last : waiting.peek();
+            LockSupport.unpark(successor == null ? null : successor.thread);
+        }
+    }
+
     /** Returns the caller's new place: none, unless it gave up and so must not join again. */
     @Nullable
     Place leave(@Nullable Place place) {
@@ -133,6 +139,7 @@ final class Line {
             return place;
         }
         resize(-1);
+        place.thread = null;
         pass(place);
         return null;
     }
@@ -159,6 +166,7 @@ final class Line {
                 first.compareAndSet(next, null);
             } else if (next.thread != Thread.currentThread()) {
                 LockSupport.unpark(next.thread);
+                handOverTheWatch(next);
             }
         }
     }

@@ -2,6 +2,7 @@ package io.github.snowflakeid.internal.shared;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.WorkerUnavailableException;
+import java.rmi.dgc.Lease;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -169,6 +170,8 @@ final class SimulatedStore {
             int node = key.startsWith("marks/") ? Integer.parseInt(key.substring("marks/".length())) : -1;
             boolean gains = node >= 0 && value.endsWith("held") && untilOf(value) > process.windowEnd(node);
             String binding = process.windowEnd(node) == 0 || world.outlastsAGrace ? knownGrace : null;
+            // A reclaim keeps a higher mark that it finds, and its window does not grow.
+            boolean keepsTheStoredMark = gains && process.windowEnd(node) > 0 && untilOf(value) == untilOf(expected);
             int lossesBefore = losses.count;
             return () -> {
                 if (!Objects.equals(entries.get(key), expected)) {
@@ -176,7 +179,10 @@ final class SimulatedStore {
                 }
                 if (gains) {
                     boolean sameStore = losses.count == lossesBefore && process.lossesAtStepStart == lossesBefore;
-                    losses.gain(node, mark(node), sameStore && binding != null && binding.equals(openGrace()));
+                    losses.gain(
+                            node,
+                            mark(node),
+                            sameStore && binding != null && binding.equals(openGrace()) && !keepsTheStoredMark);
                     highestMark = Math.max(highestMark, untilOf(value));
                 }
                 if (key.equals("grace") && value.endsWith("open")) {
