@@ -117,7 +117,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <testIncludes combine.children="append">
-                <testInclude>**/worker/kubernetes/*Test.java</testInclude>
+                <testInclude>**/worker/kubernetes/Kubernetes*Test.java</testInclude>
                 <testInclude>**/worker/mongodb/*Test.java</testInclude>
                 <testInclude>**/worker/redis/*Test.java</testInclude>
                 <testInclude>**/worker/zookeeper/*Test.java</testInclude>

@@ -155,7 +155,9 @@ class IdSqlTest {
                                         "SELECT count(snowflake_next_id()) FROM generate_series(1, 3000) a, generate_series(1, 3000) b"))
                         .hasMessageContaining("timeout");
             }
-            statement.execute("SET statement_timeout = 0; BEGIN; SELECT snowflake_next_id()");
+            // A sequence that is behind the clock makes the next call take the lock.
+            statement.execute(
+                    "SET statement_timeout = 0; SELECT setval('snowflake_id_seq', 1); BEGIN; SELECT snowflake_next_id()");
             assertThat(sql.queryForObject("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'", Integer.class))
                     .isZero();
             fill(sql);
