@@ -6,6 +6,7 @@ import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.aot.hint.TypeReference;
+import org.springframework.util.ClassUtils;
 
 /** What our own classes reach by reflection or as a resource. */
 final class SnowflakeRuntimeHints implements RuntimeHintsRegistrar {
@@ -32,6 +33,15 @@ final class SnowflakeRuntimeHints implements RuntimeHintsRegistrar {
                 "org.hibernate.event.spi.PreInsertEvent",
                 "org.hibernate.integrator.spi.Integrator")) {
             hints.reflection().registerTypeIfPresent(loader, type, MemberCategory.INVOKE_PUBLIC_METHODS);
+        }
+        // A functional endpoint gets its request through a proxy.
+        for (String request : List.of(
+                "org.springframework.web.servlet.function.ServerRequest",
+                "org.springframework.web.reactive.function.server.ServerRequest")) {
+            if (ClassUtils.isPresent(request, loader)) {
+                hints.proxies().registerJdkProxy(TypeReference.of(request));
+                hints.reflection().registerType(TypeReference.of(request), MemberCategory.INVOKE_PUBLIC_METHODS);
+            }
         }
     }
 }

@@ -28,6 +28,7 @@ import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.web.servlet.function.ServerRequest;
 
 class MetadataTest {
 
@@ -121,6 +122,7 @@ class MetadataTest {
                             .onConstructor(type.getDeclaredConstructors()[0])
                             .invoke());
         }
+        assertThat(hints).matches(RuntimeHintsPredicates.proxies().forInterfaces(ServerRequest.class));
     }
 
     private Map<String, String> defaults() {

@@ -6,13 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.alibaba.fastjson2.support.spring6.http.converter.FastJsonHttpMessageConverter;
 import com.fasterxml.jackson.annotation.JsonIdentityInfo;
 import com.fasterxml.jackson.annotation.ObjectIdGenerators;
+import io.github.snowflakeid.json.JsonStringId;
 import io.github.snowflakeid.json.PublicId;
+import jakarta.xml.bind.annotation.XmlRootElement;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.cloud.openfeign.EnableFeignClients;
 import org.springframework.cloud.openfeign.FeignClient;
 import org.springframework.cloud.openfeign.SpringQueryMap;
@@ -63,6 +68,34 @@ class DeadEndsTest {
         @GetMapping("/node")
         Node node() {
             return new Node(1);
+        }
+    }
+
+    @RestController
+    static class HiddenInXml {
+        @XmlRootElement
+        static class Parcel {
+            @PublicId("par")
+            public long id;
+        }
+
+        @GetMapping("/parcel")
+        Parcel parcel() {
+            return new Parcel();
+        }
+    }
+
+    @RestController
+    static class WholeInXml {
+        @XmlRootElement
+        static class Parcel {
+            @JsonStringId
+            public long id;
+        }
+
+        @GetMapping("/parcel")
+        Parcel parcel() {
+            return new Parcel();
         }
     }
 
@@ -136,7 +169,8 @@ class DeadEndsTest {
     }
 
     @Test
-    void suchAMapperServesOtherTypesAndFailsOnOneThatStartUpCouldNotSee() throws Exception {
+    @ExtendWith(OutputCaptureExtension.class)
+    void suchAMapperServesOtherTypesAndFailsOnOneThatStartUpCouldNotSee(CapturedOutput log) throws Exception {
         try (var application = Applications.start(
                 WebApplicationType.SERVLET, Applications.WITHOUT_DATA_REST, Gson.class, Untyped.class)) {
             RestClient client = RestClient.create(
@@ -145,6 +179,16 @@ class DeadEndsTest {
             assertThatThrownBy(() -> client.get().uri("/untyped").retrieve().body(String.class))
                     .hasMessageStartingWith("500")
                     .hasMessageNotContaining("" + JavaRoads.ID);
+            assertThat(log).contains("string-ids has no effect, because GsonHttpMessageConverter");
+        }
+    }
+
+    @Test
+    void jaxbCannotHideAnIdButKeepsItWhole() throws Exception {
+        stops("Jaxb2RootElementHttpMessageConverter ignores", Applications.WITHOUT_DATA_REST, HiddenInXml.class);
+        try (var application =
+                Applications.start(WebApplicationType.SERVLET, Applications.WITHOUT_DATA_REST, WholeInXml.class)) {
+            assertThat(application.isRunning()).isTrue();
         }
     }
 

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.http.HttpEntity;
@@ -32,7 +33,6 @@ record BodyCodec(Object engine, List<MediaType> mediaTypes, BiPredicate<Class<?>
     private static final Pattern BLIND =
             Pattern.compile("Gson|Jsonb|FastJson|Fastjson|KotlinSerialization|Jaxb2|Moshi");
 
-    private static final List<Class<? extends Annotation>> ANNOTATIONS = List.of(PublicId.class, JsonStringId.class);
     private static final boolean JACKSON =
             ClassUtils.isPresent("com.fasterxml.jackson.annotation.JsonIdentityInfo", BodyCodec.class.getClassLoader());
 
@@ -55,10 +55,19 @@ record BodyCodec(Object engine, List<MediaType> mediaTypes, BiPredicate<Class<?>
     }
 
     /** Stops start-up if a body with an annotated ID would pass through something that ignores the annotation. */
-    static void check(List<BodyCodec> codecs, Collection<HandlerMethod> handlers) {
+    static void check(List<BodyCodec> codecs, Collection<HandlerMethod> handlers, boolean stringIds) {
         List<BodyCodec> blind = codecs.stream()
                 .filter(codec -> isBlind(codec.engine.getClass()))
                 .toList();
+        for (BodyCodec codec : blind) {
+            if (stringIds && codec.isFirstOf(codecs, Object.class, MediaType.APPLICATION_JSON)) {
+                LogFactory.getLog(BodyCodec.class)
+                        .warn(Messages.of(
+                                "snowflake.json.string-ids has no effect, because "
+                                        + codec.engine.getClass().getSimpleName() + " writes this application's JSON.",
+                                "Let Jackson write it, or make that library write each long ID as a string."));
+            }
+        }
         for (Class<?> type : Declarations.reachableFrom(
                 handlers.stream().flatMap(BodyCodec::bodiesOf).toList())) {
             if (JACKSON) {
@@ -85,7 +94,11 @@ record BodyCodec(Object engine, List<MediaType> mediaTypes, BiPredicate<Class<?>
     }
 
     static void refuseAnnotated(Class<?> engine, Class<?> body) {
-        Declarations.reached(ResolvableType.forClass(body), ANNOTATIONS).ifPresent(annotated -> {
+        // XML has no numbers that a reader could round.
+        List<Class<? extends Annotation>> ignored = engine.getSimpleName().contains("Jaxb2")
+                ? List.of(PublicId.class)
+                : List.of(PublicId.class, JsonStringId.class);
+        Declarations.reached(ResolvableType.forClass(body), ignored).ifPresent(annotated -> {
             throw new IllegalStateException(
                     Messages.of(
                             engine.getSimpleName() + " ignores @PublicId and @JsonStringId, so it would show the ID in "

@@ -70,7 +70,7 @@ public final class WebFluxBinding extends PublicIdBinding implements HandlerAdap
                             (type, media) -> writer.canWrite(ResolvableType.forClass(type), media)))
                     .toList();
             codecs.forEach(codec -> codec.add(modules));
-            BodyCodec.check(codecs, handlers);
+            check(codecs, handlers);
             if (handlers.stream().anyMatch(handler -> handler.hasMethodAnnotation(JsonStringId.class))) {
                 results.getMessageWriters()
                         .replaceAll(writer -> writer instanceof EncoderHttpMessageWriter<?> encoding

@@ -62,7 +62,7 @@ public final class WebMvcBinding extends PublicIdBinding {
                     .map(each -> new BodyCodec(each, each.getSupportedMediaTypes(), each::canWrite))
                     .toList();
             codecs.forEach(codec -> codec.add(modules));
-            BodyCodec.check(codecs, handlers);
+            check(codecs, handlers);
             List<HandlerMethodArgumentResolver> resolvers =
                     new ArrayList<>(Objects.requireNonNull(adapter.getArgumentResolvers()));
             resolvers.add(
