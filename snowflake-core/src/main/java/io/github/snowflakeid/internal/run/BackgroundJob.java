@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class BackgroundJob {
 
     private static final long LINGER_MILLIS = 60_000;
+    private static final long REPORT_EVERY_MILLIS = 60_000;
 
     private final Platform platform;
     private final Log log;
@@ -27,7 +28,7 @@ public final class BackgroundJob {
 
     // Only the thread uses these two.
     private long wokenAt;
-    private boolean failing;
+    private long quietUntil = Long.MIN_VALUE;
 
     public BackgroundJob(Platform platform, Log log, String name, Job work) {
         this.platform = platform;
@@ -86,7 +87,6 @@ public final class BackgroundJob {
             }
             Runnable last = lastStep;
             long idleMillis = finished ? DONE : last != null ? takeLastStep(last) : work.runDue();
-            failing = false;
             if (idleMillis == DONE) {
                 finished = true;
                 return DONE;
@@ -112,12 +112,14 @@ public final class BackgroundJob {
         @Override
         public void survived(Throwable failure) {
             work.survived(failure);
-            if (!failing) {
+            if (platform.uptimeMillis() >= quietUntil) {
                 log.error(Messages.of(
                         "The thread " + name + " met " + failure.getClass().getName() + " (" + Messages.causes(failure)
                                 + "), and goes on.",
-                        "Remove that cause; no restart is needed."));
-                failing = true;
+                        failure instanceof LinkageError
+                                ? "Remove that cause and restart, because the JVM does not try a broken class again."
+                                : "Remove that cause; no restart is needed."));
+                quietUntil = platform.uptimeMillis() + REPORT_EVERY_MILLIS;
             }
         }
     }

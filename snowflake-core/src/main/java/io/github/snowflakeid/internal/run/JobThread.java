@@ -15,6 +15,13 @@ final class JobThread implements Runnable {
     private static final long RETRY_MILLIS = 100;
     private static final long LONGEST_PARK_MILLIS = 3_600_000;
 
+    static {
+        // A JVM's first comparison of records initializes JDK classes, and a class that meets a full heap then stays
+        // broken for good. Jobs compare records long after they start, so the first comparison is made here.
+        record Sample(long number, String text) {}
+        var unused = new Sample(0, "").equals(new Sample(0, ""));
+    }
+
     private final Job job;
 
     private JobThread(Job job) {

@@ -41,12 +41,15 @@ class BackgroundJobTest {
     void generatorsAndCountersServeAgainAfterAFullHeap(@TempDir Path directory) {
         String output = Machine.run(Machine.java(
                 "-Xmx32m",
+                "-verbose:class",
                 "-cp",
                 System.getProperty("java.class.path"),
                 FullHeap.class.getName(),
                 directory.toString()));
 
-        assertThat(output).contains("served: file, store, counter");
+        // Whether the first comparison of records meets the full heap is chance, so it must come before.
+        assertThat(output)
+                .containsSubsequence("java.lang.runtime.ObjectMethods", "filling", "served: file, store, counter");
     }
 
     @Test
@@ -63,6 +66,23 @@ class BackgroundJobTest {
 
             await().until(() -> turns.get() == 4);
             assertThat(logs.errors()).singleElement().asString().contains("StackOverflowError", "deep");
+        }
+    }
+
+    @Test
+    void aBrokenClassAsksForARestartOnceThoughOtherTurnsSucceed() {
+        AtomicInteger turns = new AtomicInteger();
+        try (Logs logs = new Logs()) {
+            job(() -> {
+                        if (turns.incrementAndGet() % 2 == 1) {
+                            throw new NoClassDefFoundError("Broken");
+                        }
+                        return turns.get() == 6 ? Job.DONE : 0;
+                    })
+                    .wake();
+
+            await().until(() -> turns.get() == 6);
+            assertThat(logs.errors()).singleElement().asString().contains("Broken", "and restart");
         }
     }
 
@@ -177,6 +197,7 @@ class BackgroundJobTest {
                 call.run();
             }
 
+            System.out.println("filling");
             for (long start = System.nanoTime(); System.nanoTime() - start < 3_000_000_000L; ) {
                 fill();
                 for (Runnable call : calls) {
