@@ -162,12 +162,15 @@ final class Line {
         for (Place next; first.get() == null && (next = waiting.poll()) != null; ) {
             next.firstSince = System.nanoTime();
             first.set(next);
-            if (!next.goesOn.compareAndSet(false, true)) {
-                first.compareAndSet(next, null);
-            } else if (next.thread != Thread.currentThread()) {
-                LockSupport.unpark(next.thread);
-                handOverTheWatch(next);
+            if (next.goesOn.compareAndSet(false, true)) {
+                if (next.thread != Thread.currentThread()) {
+                    LockSupport.unpark(next.thread);
+                    handOverTheWatch(next);
+                }
+                // That call now calls the one after it. If both did, two would be first.
+                return;
             }
+            first.compareAndSet(next, null);
         }
     }
 
