@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Ids;
 import io.github.snowflakeid.testing.Machine;
-import java.io.File;
-import java.io.IOException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** True copies of one JVM, made by {@code fork()} between the two hooks of a checkpoint. */
 @Tag("full")
@@ -30,17 +31,28 @@ class CopiesIT {
     Path directory;
 
     @Test
-    void fourCopiesRepeatNoIdAndNoNumber() throws IOException {
+    void fourCopiesRepeatNoIdAndNoNumber() throws Exception {
         String home = System.getenv("JAVA_25_HOME");
         assumeTrue(home != null && !home.isEmpty(), "JAVA_25_HOME is not set.");
-        String classPath = System.getProperty("java.class.path");
+        // Copies share the position in an open jar, and would spoil each other's reading of it.
+        String classes = directory.resolve("classes").toString();
+        for (Class<?> type : List.of(SnowflakeGenerator.class, PGSimpleDataSource.class)) {
+            URL jar = type.getProtectionDomain().getCodeSource().getLocation();
+            Machine.run(List.of(
+                    home + "/bin/jar",
+                    "--extract",
+                    "--dir",
+                    classes,
+                    "--file",
+                    Path.of(jar.toURI()).toString()));
+        }
         Machine.run(List.of(
                 home + "/bin/javac",
                 "-proc:none",
                 "-cp",
-                classPath,
+                classes,
                 "-d",
-                directory.toString(),
+                classes,
                 Path.of("src/test/resources/copies/Copies.java")
                         .toAbsolutePath()
                         .toString()));
@@ -56,7 +68,7 @@ class CopiesIT {
                             "-Xmx1g",
                             "--enable-native-access=ALL-UNNAMED",
                             "-cp",
-                            directory + File.pathSeparator + classPath,
+                            classes,
                             "Copies",
                             database.url()),
                     log);
