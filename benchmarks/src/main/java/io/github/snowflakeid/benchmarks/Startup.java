@@ -21,7 +21,7 @@ final class Startup {
     /** The optimising compiler is off, because its threads would compete with the start on a small machine. */
     private static final Jvm JVM = new Jvm(Jvm.CURRENT.home(), List.of("-XX:TieredStopAtLevel=1"));
 
-    private static final Predicate<String> OURS = jars("snowflake-spring-boot");
+    private static final Predicate<String> OURS = jars("snowflake-(spring-boot|core)");
     private static final Predicate<String> JETCD =
             jars("snowflake-jetcd|/io/(etcd|grpc|netty|vertx|perfmark)/|/com/google/|/dev/failsafe/");
     private static final Predicate<String> WEB_AND_JPA = jars("/classes$|/spring-(?!boot-(starter-)?actuator)"

@@ -1,4 +1,4 @@
-/** Worker IDs claimed in Leases of a Kubernetes API server. Needs SnakeYAML, but no Spring. */
+/** Worker IDs claimed in Leases of a Kubernetes API server. Needs only the JDK. */
 @NullMarked
 package io.github.snowflakeid.worker.kubernetes;
 
