@@ -23,7 +23,7 @@ final class ClosableHttpClient {
         this.client = client;
     }
 
-    HttpResponse<String> send(HttpRequest request, HttpResponse.BodyHandler<String> body)
+    HttpResponse<byte[]> send(HttpRequest request, HttpResponse.BodyHandler<byte[]> body)
             throws IOException, InterruptedException {
         requests.readLock().lockInterruptibly();
         try {

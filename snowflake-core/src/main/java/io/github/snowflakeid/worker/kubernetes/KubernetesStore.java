@@ -13,6 +13,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Entries as Leases. No read names a resourceVersion, since the server could then answer from a stale cache. */
@@ -38,6 +39,7 @@ final class KubernetesStore implements MarkStore {
     public Map<String, String> readAll(String namespace) {
         String query = "?limit=" + PAGE + "&labelSelector=" + encode(LeaseEntry.selector(namespace));
         Map<String, String> entries = new HashMap<>();
+        UnaryOperator<String> names = LeaseEntry.names(namespace);
         String next = "";
         int attempt = 1;
         for (long start = System.nanoTime(); System.nanoTime() - start < LIST_LIMIT.toNanos(); ) {
@@ -55,7 +57,8 @@ final class KubernetesStore implements MarkStore {
             for (ApiObject lease : page.body().children("items")) {
                 LeaseEntry entry = LeaseEntry.of(lease);
                 if (entry.namespace().equals(namespace)
-                        && entry.name().equals(lease.child("metadata").text("name"))) {
+                        && names.apply(entry.key())
+                                .equals(lease.child("metadata").text("name"))) {
                     entries.put(entry.key(), LeaseEntry.valueOf(lease));
                 }
             }

@@ -3,15 +3,19 @@ package io.github.snowflakeid.worker.kubernetes;
 import io.github.snowflakeid.WorkerUnavailableException;
 import io.github.snowflakeid.internal.run.OwnClient;
 import io.github.snowflakeid.worker.kubernetes.internal.ClusterAccess;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Requests for the Leases of one Kubernetes namespace. It repeats only those that the server refused to carry out. */
@@ -70,12 +74,22 @@ final class LeaseApi {
                 .method(method, body == null ? BodyPublishers.noBody() : BodyPublishers.ofString(body.toJson()))
                 .header("Authorization", "Bearer " + access.token())
                 .header("Accept", "application/json")
+                .header("Accept-Encoding", "gzip")
                 .header("Content-Type", "application/json")
                 .header("User-Agent", "snowflake-ids")
                 .timeout(Duration.ofNanos(Math.max(1, deadline - System.nanoTime())))
                 .build();
-        HttpResponse<String> response = client.get().send(request, info -> new TimedBody(deadline - System.nanoTime()));
-        return new Reply(response.statusCode(), response.headers(), ApiObject.parse(response.body()));
+        HttpResponse<byte[]> response = client.get().send(request, info -> new TimedBody(deadline - System.nanoTime()));
+        return new Reply(response.statusCode(), response.headers(), ApiObject.parse(textOf(response)));
+    }
+
+    /** The server compresses only a long reply, such as the list of a pool, which then costs far fewer TLS buffers. */
+    private static String textOf(HttpResponse<byte[]> response) throws IOException {
+        InputStream body = new ByteArrayInputStream(response.body());
+        boolean compressed = response.headers().allValues("Content-Encoding").contains("gzip");
+        try (InputStream plain = compressed ? new GZIPInputStream(body) : body) {
+            return new String(plain.readAllBytes(), StandardCharsets.UTF_8);
+        }
     }
 
     private static long pauseNanos(Reply reply) {

@@ -4,6 +4,7 @@ import io.github.snowflakeid.internal.Hashes;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * Stored format: one Lease with an empty spec for each entry. Names and labels cannot hold our texts, so they hold
@@ -34,7 +35,13 @@ record LeaseEntry(String namespace, String key) {
     }
 
     String name() {
-        return "snowflake-" + hash(namespace) + "-" + hash(key);
+        return names(namespace).apply(key);
+    }
+
+    /** The name of each key's Lease in one namespace. */
+    static UnaryOperator<String> names(String namespace) {
+        String prefix = "snowflake-" + hash(namespace) + "-";
+        return key -> prefix + hash(key);
     }
 
     /**

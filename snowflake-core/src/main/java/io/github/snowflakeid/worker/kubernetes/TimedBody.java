@@ -3,7 +3,6 @@ package io.github.snowflakeid.worker.kubernetes;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.net.http.HttpResponse.BodySubscribers;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -14,41 +13,41 @@ import java.util.concurrent.TimeUnit;
  * A body that must arrive in time, since a request's own time-out ends with the headers. A limit on {@code sendAsync}
  * would depend on the common pool, which the application may have filled.
  */
-final class TimedBody implements BodySubscriber<String> {
+final class TimedBody implements BodySubscriber<byte[]> {
 
-    private final BodySubscriber<String> text = BodySubscribers.ofString(StandardCharsets.UTF_8);
-    private final CompletableFuture<String> body;
+    private final BodySubscriber<byte[]> bytes = BodySubscribers.ofByteArray();
+    private final CompletableFuture<byte[]> body;
 
     TimedBody(long nanos) {
-        body = text.getBody().toCompletableFuture().copy().orTimeout(nanos, TimeUnit.NANOSECONDS);
+        body = bytes.getBody().toCompletableFuture().copy().orTimeout(nanos, TimeUnit.NANOSECONDS);
     }
 
     @Override
-    public CompletionStage<String> getBody() {
+    public CompletionStage<byte[]> getBody() {
         return body;
     }
 
     @Override
     public void onSubscribe(Flow.Subscription subscription) {
-        text.onSubscribe(subscription);
+        bytes.onSubscribe(subscription);
         var unused = body.exceptionally(failure -> {
             subscription.cancel();
-            return "";
+            return new byte[0];
         });
     }
 
     @Override
     public void onNext(List<ByteBuffer> buffers) {
-        text.onNext(buffers);
+        bytes.onNext(buffers);
     }
 
     @Override
     public void onError(Throwable failure) {
-        text.onError(failure);
+        bytes.onError(failure);
     }
 
     @Override
     public void onComplete() {
-        text.onComplete();
+        bytes.onComplete();
     }
 }

@@ -98,9 +98,9 @@ class KubernetesStoreTest extends MarkStoreContract {
 
     @Test
     void aLongListIsReadInPages() {
-        fill(510, "k", "v");
+        fill(2_510, "k", "v");
 
-        assertThat(store.readAll(namespace)).hasSize(510);
+        assertThat(store.readAll(namespace)).hasSize(2_510);
     }
 
     @Test
