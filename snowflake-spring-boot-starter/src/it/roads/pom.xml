@@ -25,6 +25,11 @@
     </dependencies>
   </dependencyManagement>
 
+  <properties>
+    <!-- A daemon would outlive the build. -->
+    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.snowflakeid</groupId>
