@@ -191,4 +191,10 @@ public final class Machine {
                 "FAKETIME_DONT_FAKE_MONOTONIC=1",
                 "FAKETIME_FORCE_MONOTONIC_FIX=0");
     }
+
+    /** The jar or folder from which this JVM loads a class. */
+    public static Path location(Class<?> type) {
+        return unchecked(() ->
+                Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()));
+    }
 }

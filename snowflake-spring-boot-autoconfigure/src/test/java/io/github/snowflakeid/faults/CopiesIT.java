@@ -8,7 +8,7 @@ import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Ids;
 import io.github.snowflakeid.testing.Machine;
-import java.net.URL;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,20 +31,19 @@ class CopiesIT {
     Path directory;
 
     @Test
-    void fourCopiesRepeatNoIdAndNoNumber() throws Exception {
+    void fourCopiesRepeatNoIdAndNoNumber() throws IOException {
         String home = System.getenv("JAVA_25_HOME");
         assumeTrue(home != null && !home.isEmpty(), "JAVA_25_HOME is not set.");
         // Copies share the position in an open jar, and would spoil each other's reading of it.
         String classes = directory.resolve("classes").toString();
         for (Class<?> type : List.of(SnowflakeGenerator.class, PGSimpleDataSource.class)) {
-            URL jar = type.getProtectionDomain().getCodeSource().getLocation();
             Machine.run(List.of(
                     home + "/bin/jar",
                     "--extract",
                     "--dir",
                     classes,
                     "--file",
-                    Path.of(jar.toURI()).toString()));
+                    Machine.location(type).toString()));
         }
         Machine.run(List.of(
                 home + "/bin/javac",

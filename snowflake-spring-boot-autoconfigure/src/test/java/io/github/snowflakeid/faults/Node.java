@@ -91,11 +91,7 @@ public final class Node {
 
     /** The jar or folder from which this JVM loads the library. */
     static Path library() {
-        return Machine.unchecked(() -> Path.of(SnowflakeGenerator.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toURI()));
+        return Machine.location(SnowflakeGenerator.class);
     }
 
     private SnowflakeGenerator build() {
