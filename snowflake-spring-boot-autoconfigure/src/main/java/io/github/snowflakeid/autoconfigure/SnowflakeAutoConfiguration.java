@@ -149,7 +149,7 @@ public final class SnowflakeAutoConfiguration {
         return () -> Counters.requireOwnNames(beans);
     }
 
-    @Bean({"snowflakeCloseLast", "snowflakeRestartForRelease"})
+    @Bean
     static ShutdownOrder snowflakeShutdownOrder(ConfigurableListableBeanFactory beans) {
         return new ShutdownOrder(beans);
     }
