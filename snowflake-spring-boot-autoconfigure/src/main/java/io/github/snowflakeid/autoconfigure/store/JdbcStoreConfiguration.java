@@ -1,18 +1,12 @@
 package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
 import io.github.snowflakeid.autoconfigure.SnowflakeDataSource;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.autoconfigure.store.Migrations.TableState;
-import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
-import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
-import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -25,12 +19,10 @@ import org.springframework.util.ClassUtils;
 @EnableConfigurationProperties(JdbcProperties.class)
 class JdbcStoreConfiguration extends StoreConfiguration implements DisposableBean {
 
-    private static final String UNPOOLED =
-            ".*\\.(DriverManagerDataSource|\\w*Simple\\w*DataSource|EmbeddedDatabaseFactory.*)";
     private static final String R2DBC = "io.r2dbc.spi.ConnectionFactory";
 
     private final ObjectProvider<DataSource> marked;
-    private final List<AutoCloseable> sidePools = new CopyOnWriteArrayList<>();
+    private final StoreConnections connections = new StoreConnections();
 
     JdbcStoreConfiguration(
             ConfigurableListableBeanFactory beans, @SnowflakeDataSource ObjectProvider<DataSource> marked) {
@@ -41,7 +33,9 @@ class JdbcStoreConfiguration extends StoreConfiguration implements DisposableBea
     @Override
     public MarkStore open() {
         JdbcProperties jdbc = beans.getBean(JdbcProperties.class);
-        DataSource dataSource = apartFromCallers(Stores.keepOpen(beans, DataSource.class, dataSource()));
+        DataSource chosen = Stores.keepOpen(beans, DataSource.class, dataSource());
+        // A marked DataSource is the store's own already.
+        DataSource dataSource = marked.stream().findAny().isPresent() ? chosen : connections.from(chosen);
         boolean create = jdbc.initializeSchema().appliesTo(dataSource);
         MarkStore store = new JdbcMarkStore(dataSource, jdbc.tableName(), create);
         Supplier<TableState> table = () -> TableState.of(dataSource, jdbc.tableName());
@@ -50,38 +44,10 @@ class JdbcStoreConfiguration extends StoreConfiguration implements DisposableBea
         return store;
     }
 
-    /** A marked DataSource is the store's own already, and one that pools nothing cannot run out. */
-    private DataSource apartFromCallers(DataSource application) {
-        if (marked.stream().findAny().isPresent()
-                || application.getClass().getName().matches(UNPOOLED)) {
-            return application;
-        }
-        Runnable warn = () -> LogFactory.getLog(SnowflakeAutoConfiguration.class)
-                .warn(
-                        Messages.of(
-                                "The jdbc store shares the connections of the application's "
-                                        + application.getClass().getSimpleName()
-                                        + ". Callers who wait for an ID or a number inside transactions can hold them all, and are then refused.",
-                                "Declare a small pool of its own for the store, with @Bean(defaultCandidate = false) and @SnowflakeDataSource."));
-        // No method here may name SidePool in its signature, since that class needs optional libraries.
-        Optional<? extends DataSource> side = has("com.zaxxer.hikari.HikariDataSource")
-                        && has("org.springframework.jdbc.datasource.AbstractDataSource")
-                ? SidePool.beside(application, warn)
-                : Optional.empty();
-        if (side.isEmpty()) {
-            warn.run();
-            return application;
-        }
-        sidePools.add((AutoCloseable) side.get());
-        return side.get();
-    }
-
     /** {@link Stores} has this bean injected, so the stores and their users have closed by now. */
     @Override
     public void destroy() throws Exception {
-        for (AutoCloseable pool : sidePools) {
-            pool.close();
-        }
+        connections.close();
     }
 
     private DataSource dataSource() {
