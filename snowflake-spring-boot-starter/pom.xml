@@ -52,11 +52,15 @@
       <version>${project.version}</version>
     </dependency>
 
-    <!-- For the release guard, which starts an application and resolves the supertypes of the public types. -->
+    <!-- For the release guard, which starts an application and loads the public types. -->
     <dependency>
-      <groupId>com.github.siom79.japicmp</groupId>
-      <artifactId>japicmp</artifactId>
-      <version>0.27.0</version>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-redis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-webmvc</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -100,7 +100,7 @@ class ArchitectureTest {
                 .check(MAIN);
     }
 
-    /** Public is for ever: add to this list only what a user needs. */
+    /** Add to this list only what a user needs. */
     @Test
     void theseAreThePublicTypes() {
         assertThat(MAIN.stream()

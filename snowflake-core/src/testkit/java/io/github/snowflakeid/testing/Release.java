@@ -16,43 +16,42 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
 /**
- * The releases, oldest first. Each is built once from git history by its own POM, and is kept in {@code
- * ~/.cache/snowflake-ids/releases}. A test that would have to build one is skipped under {@code -Dquick}, and also
- * where the history is missing, except in CI.
+ * The releases, oldest first. Of the older ones only their fixtures are needed. The latest is built once from git
+ * history by its own POM, and is kept in {@code ~/.cache/snowflake-ids/releases}. A test that would have to build it is
+ * skipped under {@code -Dquick}, and also where the history is missing, except in CI.
  */
 public enum Release {
-    FIRST("886fdd9297c4458b447e2bf1ba4d02f0580805aa", false),
-    SECOND("b06769f71495e3e29470e7e85101e9815a2efff7", true);
+    FIRST("886fdd9297c4458b447e2bf1ba4d02f0580805aa"),
+    SECOND("b06769f71495e3e29470e7e85101e9815a2efff7"),
+    THIRD("420f0d3cc287c205243cdc626dc357dbce474761");
 
-    private static final String MODULE = "snowflake-spring-boot-autoconfigure";
-    private static final String JAR = MODULE + "-0.1.0-SNAPSHOT.jar";
-    private static final String CONTRACT_JAR = MODULE + "-0.1.0-SNAPSHOT-tests.jar";
+    /** The system property with which the tests record what the latest release stores and shows. */
+    public static final String WRITE_FIXTURES = "writeFixtures";
+
+    private static final List<String> MODULES = List.of("snowflake-core", "snowflake-spring-boot-autoconfigure");
     private static final String ROOT = Path.of("").toAbsolutePath().getParent().toString();
 
     private final String commit;
-    private final boolean hasContract;
 
-    Release(String commit, boolean hasContract) {
+    Release(String commit) {
         this.commit = commit;
-        this.hasContract = hasContract;
     }
 
     public static Release latest() {
         return values()[values().length - 1];
     }
 
-    /** The whole library, which these releases published as one jar. */
-    public Path jar() {
-        return folder().resolve(JAR);
+    /** The latest release's jars, of which the core is the first. */
+    public static List<Path> latestJars() {
+        Path folder = latest().folder();
+        return MODULES.stream().map(module -> folder.resolve(module + ".jar")).toList();
     }
 
-    public boolean hasContract() {
-        return hasContract;
-    }
-
-    /** The jar with the classifier {@code tests}, which holds the contract test for a user's own store. */
-    public Path contractJar() {
-        return folder().resolve(CONTRACT_JAR);
+    /** The text of all pages that this release had for users. */
+    public String manual() {
+        requireHistory();
+        return Machine.run(List.of(
+                "git", "-C", ROOT, "grep", "-h", "", commit, "--", "README.md", "docs/*.md", "samples/*/README.md"));
     }
 
     /** The short form of the commit's hash. */
@@ -61,15 +60,22 @@ public enum Release {
         return commit.substring(0, 7);
     }
 
-    /** The jars or folders from which this JVM loads today's modules. */
-    public static List<Path> today() {
+    /** The jars or folders from which this JVM loads the library. */
+    public static List<Path> inUse() {
         return classPath().filter(Release::isModule).toList();
     }
 
-    /** This JVM's class path with a released jar in place of all of today's modules, so that none can fill a gap. */
-    public static String classPathWith(Path jar) {
-        List<Path> today = today();
-        return Stream.concat(Stream.of(jar), classPath().filter(entry -> !today.contains(entry)))
+    /** Runs a program in a JVM that has the latest release's jars, and none of today's library. */
+    public static void runOnLatest(Class<?> program, String... arguments) {
+        List<String> command = Machine.java("-cp", latestClassPath(), program.getName());
+        command.addAll(List.of(arguments));
+        Machine.run(command);
+    }
+
+    /** This JVM's class path with the latest release in place of all of today's modules, so that none can fill a gap. */
+    public static String latestClassPath() {
+        List<Path> today = inUse();
+        return Stream.concat(latestJars().stream(), classPath().filter(entry -> !today.contains(entry)))
                 .map(Path::toString)
                 .collect(Collectors.joining(File.pathSeparator));
     }
@@ -95,7 +101,9 @@ public enum Release {
         if (Files.isDirectory(folder)) {
             return folder;
         }
-        assumeFalse(Boolean.getBoolean("quick"), "-Dquick does not build a release.");
+        assumeFalse(
+                Boolean.getBoolean("quick") && !Boolean.getBoolean(WRITE_FIXTURES),
+                "-Dquick does not build a release.");
         requireHistory();
         return Machine.unchecked(() -> build(folder));
     }
@@ -119,14 +127,28 @@ public enum Release {
         Path source = Files.createTempDirectory(Files.createDirectories(folder.getParent()), "building");
         try {
             String archive = source.resolve("source.tar").toString();
-            Machine.run(List.of("git", "-C", ROOT, "archive", "-o", archive, commit, "pom.xml", MODULE));
+            Machine.run(List.of("git", "-C", ROOT, "archive", "-o", archive, commit));
             Machine.run(List.of("tar", "-xf", archive, "-C", source.toString()));
-            String pom = source.resolve(MODULE).resolve("pom.xml").toString();
-            String tests = hasContract ? "-DskipTests" : "-Dmaven.test.skip";
-            Machine.run(List.of("mvn", "-B", "-q", "-Dquick", tests, "-f", pom, "package"), Duration.ofMinutes(10));
+            String pom = source.resolve("pom.xml").toString();
+            String modules = String.join(",", MODULES);
+            Machine.run(
+                    List.of(
+                            "mvn",
+                            "-B",
+                            "-q",
+                            "-Dquick",
+                            "-Dmaven.test.skip",
+                            "-f",
+                            pom,
+                            "-pl",
+                            modules,
+                            "-am",
+                            "package"),
+                    Duration.ofMinutes(10));
             Path jars = Files.createDirectory(source.resolve("jars"));
-            for (String jar : hasContract ? List.of(JAR, CONTRACT_JAR) : List.of(JAR)) {
-                Files.move(source.resolve(Path.of(MODULE, "target", jar)), jars.resolve(jar));
+            for (String module : MODULES) {
+                Path jar = source.resolve(Path.of(module, "target", module + "-0.1.0-SNAPSHOT.jar"));
+                Files.move(jar, jars.resolve(module + ".jar"));
             }
             return Files.move(jars, folder, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {

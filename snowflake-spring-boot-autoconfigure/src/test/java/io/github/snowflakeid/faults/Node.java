@@ -27,7 +27,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * The process under test. Two threads issue IDs, one of them always interrupted, and write each to a mapped file, which
- * outlives {@code kill -9}. It ends when its input closes, or after an hour. It also runs on the released jar, so it
+ * outlives {@code kill -9}. It ends when its input closes, or after an hour. It also runs on the latest release, so it
  * may use newer API only behind an option that the rolling upgrade does not give.
  */
 public final class Node {

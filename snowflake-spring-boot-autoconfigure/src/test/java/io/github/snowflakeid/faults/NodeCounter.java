@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** The counter of a {@link Node} with the option {@code -Dcounter=<max-block>}. The first release cannot load it. */
+/** The counter of a {@link Node} with the option {@code -Dcounter=<max-block>}. */
 final class NodeCounter {
 
     private final IdCounters counters;

@@ -85,6 +85,6 @@ final class NodeProcess {
     }
 
     private static String classPathWith(Path library) {
-        return library.equals(Node.library()) ? System.getProperty("java.class.path") : Release.classPathWith(library);
+        return library.equals(Node.library()) ? System.getProperty("java.class.path") : Release.latestClassPath();
     }
 }

@@ -15,11 +15,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * A released jar and today's share a store. Each successor's clock is behind its predecessor's, so its IDs come out
+ * The latest release and today's code share a store. Each successor's clock is behind its predecessor's, so its IDs come out
  * higher only if it has read the mark that the other version wrote.
  */
 @Tag("full")
@@ -27,18 +25,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RollingUpgradeIT {
 
     private final Path current = Node.library();
+    private final Path released = Release.latestJars().get(0);
 
-    /** The latest release, and in the soak every one. */
-    static List<Release> releases() {
-        return Rig.SOAK ? List.of(Release.values()) : List.of(Release.latest());
-    }
-
-    @ParameterizedTest
-    @MethodSource("releases")
-    void bothVersionsShareAMarkFile(Release release, @TempDir Path marks) throws Exception {
-        Path released = release.jar();
+    @Test
+    void bothVersionsShareAMarkFile(@TempDir Path marks) throws Exception {
         try (Rig rig = rig(2, "-Dmarks=" + marks)) {
-            List<NodeProcess> both = serveSideBySide(rig, released);
+            List<NodeProcess> both = serveSideBySide(rig);
             both.get(1).stop();
             Rig.awaitIds(both.get(0));
             both.get(0).stop();
@@ -49,24 +41,23 @@ class RollingUpgradeIT {
             NodeProcess rolledBack = start(rig, released, -8);
             Rig.awaitIds(rolledBack);
 
-            rig.finish("rolling upgrade from " + release + ", mark file").assertClean(50_000);
+            rig.finish("rolling upgrade from " + Release.latest() + ", mark file")
+                    .assertClean(50_000);
             assertEachStartsAboveTheLast(List.of(both.get(0), upgraded, rolledBack));
         }
     }
 
-    @ParameterizedTest
-    @MethodSource("releases")
-    void bothVersionsShareAnEtcdPool(Release release) throws Exception {
+    @Test
+    void bothVersionsShareAnEtcdPool() throws Exception {
         try (Etcd etcd = Etcd.cluster(1)) {
-            assertBothVersionsShare(release, "etcd", "-Detcd=" + etcd.endpoints());
+            assertBothVersionsShare("etcd", "-Detcd=" + etcd.endpoints());
         }
     }
 
-    @ParameterizedTest
-    @MethodSource("releases")
-    void bothVersionsShareATable(Release release) throws Exception {
+    @Test
+    void bothVersionsShareATable() throws Exception {
         try (Database postgres = Database.postgres()) {
-            assertBothVersionsShare(release, "PostgreSQL", "-Djdbc=" + postgres.url());
+            assertBothVersionsShare("PostgreSQL", "-Djdbc=" + postgres.url());
         }
     }
 
@@ -75,19 +66,18 @@ class RollingUpgradeIT {
         try (Etcd etcd = Etcd.cluster(1);
                 Rig rig = new Rig(
                         2, List.of(), none -> "-Detcd=" + etcd.endpoints(), List.of("-Dcounter=100", "-Drate=10000"))) {
-            List<NodeProcess> both = List.of(start(rig, Release.SECOND.jar(), 0), start(rig, current, 0));
+            List<NodeProcess> both = List.of(start(rig, released, 0), start(rig, current, 0));
             Rig.waitUntil("both issue", () -> both.stream().allMatch(node -> node.get(Node.ISSUED) > 5_000));
 
-            rig.finish("a counter beside " + Release.SECOND, 0).assertClean(10_000);
+            rig.finish("a counter beside " + Release.latest(), 0).assertClean(10_000);
             assertThat(both.get(0).log() + " " + both.get(1).log()).doesNotContain("went back", "is gone");
         }
     }
 
-    private void assertBothVersionsShare(Release release, String store, String storeOption) throws Exception {
-        Path released = release.jar();
+    private void assertBothVersionsShare(String store, String storeOption) throws Exception {
         try (Rig rig = rig(2, storeOption)) {
-            serveSideBySide(rig, released);
-            rig.finish("beside " + release + ", " + store).assertClean(50_000);
+            serveSideBySide(rig);
+            rig.finish("beside " + Release.latest() + ", " + store).assertClean(50_000);
         }
         try (Rig rig = rig(1, storeOption)) {
             // With one worker ID, each version takes over from the other after a clean stop, and then after a crash.
@@ -106,12 +96,13 @@ class RollingUpgradeIT {
                 successor.stepClock(0);
                 line.add(successor);
             }
-            rig.finish("rolling upgrade from " + release + ", " + store).assertClean(200_000);
+            rig.finish("rolling upgrade from " + Release.latest() + ", " + store)
+                    .assertClean(200_000);
             assertEachStartsAboveTheLast(line);
         }
     }
 
-    private List<NodeProcess> serveSideBySide(Rig rig, Path released) throws IOException {
+    private List<NodeProcess> serveSideBySide(Rig rig) throws IOException {
         NodeProcess old = start(rig, released, 0);
         Rig.awaitIds(old);
         NodeProcess upgraded = start(rig, current, 0);

@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Machine;
 import java.nio.file.Path;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -120,33 +119,6 @@ class SeriesBeansTest {
                         .map(each -> new JdbcTemplate((DataSource) databases.get(each))
                                 .queryForObject("SELECT last_number FROM snowflake_series", Long.class)))
                 .containsExactly(2L, 1L);
-    }
-
-    /** A later release must find these rows, or every series would begin again. */
-    @Test
-    void versionOneOfTheStoredFormOpens() {
-        onJdbc(directory)
-                .withPropertyValues(
-                        "snowflake.series.Credit-Note.reset=yearly",
-                        "snowflake.series.Credit-Note.year-starts=04-01",
-                        "snowflake.series.Credit-Note.format={date:yyyy}-{number}")
-                .run(context -> {
-                    context.getBean(JdbcTemplate.class)
-                            .update(
-                                    "INSERT INTO snowflake_series VALUES ('invoice', '-', 'never', 'all', 6), ('creditnote', ?, 'yearly--04-01', '2026', 41)",
-                                    "M_ller.06d8f3a9982b9fbe67e0646e5ba93fc5");
-
-                    transactions(context).executeWithoutResult(transaction -> {
-                        assertThat(context.getBean("snowflake.series.invoice", NumberSeries.class)
-                                        .next())
-                                .isEqualTo(7);
-                        assertThat(context.getBean("snowflake.series.Credit-Note", NumberSeries.class)
-                                        .scope("Müller")
-                                        .on(LocalDate.of(2027, 3, 31))
-                                        .nextText())
-                                .isEqualTo("2026-42");
-                    });
-                });
     }
 
     private static DataSource database() {

@@ -1,6 +1,5 @@
 package io.github.snowflakeid.stored;
 
-import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.Release;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,13 +13,16 @@ import java.util.List;
  */
 final class Fixtures {
 
-    static final String WRITE = "writeFixtures";
-
     private Fixtures() {}
 
     /** The releases that have fixtures here. Those of the first are in the core, under {@code stored/v1}. */
     static List<Release> releases() {
         return List.of(Release.values()).subList(1, Release.values().length);
+    }
+
+    /** The releases that have witness entries, series and the script for PostgreSQL. */
+    static List<Release> sinceTheThird() {
+        return List.of(Release.values()).subList(2, Release.values().length);
     }
 
     static List<String> read(Release release, String name) throws IOException {
@@ -31,14 +33,6 @@ final class Fixtures {
         Path file = file(Release.latest(), name);
         Files.createDirectories(file.getParent());
         Files.write(file, lines, StandardOpenOption.CREATE_NEW);
-    }
-
-    /** Runs a program in a JVM that has the latest release's jar, and none of today's library. */
-    static void runOnLatestRelease(Class<?> program, String... arguments) {
-        List<String> command =
-                Machine.java("-cp", Release.classPathWith(Release.latest().jar()), program.getName());
-        command.addAll(List.of(arguments));
-        Machine.run(command);
     }
 
     private static Path file(Release release, String name) {

@@ -117,9 +117,8 @@ class HostFixturesTest {
 
         List<String> today = write(namespace, directory);
 
-        // A release reads only the name of an announcement.
         assertThat(today)
-                .map(line -> withoutChance(line.replaceFirst("\t\"[0-9]{19}\"$", "\t\"\"")))
+                .map(HostFixturesTest::withoutChance)
                 .isEqualTo(
                         released.stream().map(HostFixturesTest::withoutChance).toList());
         assertThat(write(namespace, directory.resolve("fresh")).get(1))
@@ -127,10 +126,10 @@ class HostFixturesTest {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = Fixtures.WRITE, matches = "true")
+    @EnabledIfSystemProperty(named = Release.WRITE_FIXTURES, matches = "true")
     void writeFixture() throws IOException {
         Path lines = directory.resolve(FIXTURE);
-        Fixtures.runOnLatestRelease(Writer.class, namespace, directory.toString(), lines.toString());
+        Release.runOnLatest(Writer.class, namespace, directory.toString(), lines.toString());
         Fixtures.write(FIXTURE, Files.readAllLines(lines));
     }
 

@@ -49,10 +49,10 @@ class PublicIdFixturesTest {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = Fixtures.WRITE, matches = "true")
+    @EnabledIfSystemProperty(named = Release.WRITE_FIXTURES, matches = "true")
     void writeFixture(@TempDir Path directory) throws IOException {
         Path lines = directory.resolve(FIXTURE);
-        Fixtures.runOnLatestRelease(Writer.class, lines.toString());
+        Release.runOnLatest(Writer.class, lines.toString());
         Fixtures.write(FIXTURE, Files.readAllLines(lines));
     }
 }

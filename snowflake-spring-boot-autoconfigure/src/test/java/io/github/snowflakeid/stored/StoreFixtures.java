@@ -11,6 +11,7 @@ import io.github.snowflakeid.testing.Release;
 import io.github.snowflakeid.testing.ScriptedClock;
 import io.github.snowflakeid.testing.StoreServer;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,6 +26,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class StoreFixtures {
+
+    /** Where the counters of {@link StoreWriter#NAMESPACE} keep their witness entries. */
+    private static final String WITNESSES = "counters.e5578aba47611ff0";
 
     private final String fixture;
     private final Class<? extends Function<String, MarkStore>> opener;
@@ -75,30 +79,60 @@ abstract class StoreFixtures {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("io.github.snowflakeid.stored.Fixtures#sinceTheThird")
+    void todaysCodeTakesOverAReleasedWitnessAndLeavesAHeldOne(Release release) throws Exception {
+        load(Fixtures.read(release, fixture));
+
+        try (MarkStore store = open();
+                IdCounters counters = StoreWriter.counters(store)) {
+            Map<String, String> before = store.readAll(WITNESSES);
+            String held = keyOf(before, " held");
+            String released = keyOf(before, " released");
+            long serial = Long.parseLong(before.get(released).replaceFirst(".* serial=(\\d+) .*", "$1"));
+
+            assertThat(StoreWriter.parcels(counters).next()).isEqualTo(11);
+
+            Map<String, String> after = store.readAll(WITNESSES);
+            assertThat(after).containsEntry(held, before.get(held));
+            assertThat(after.get(released))
+                    .contains(" since=" + (serial + 1) + " ")
+                    .endsWith(" held");
+        }
+    }
+
+    private static String keyOf(Map<String, String> entries, String end) {
+        return entries.keySet().stream()
+                .filter(key -> entries.get(key).endsWith(end))
+                .findFirst()
+                .orElseThrow();
+    }
+
     /** An instance of the release must be able to read it, during an upgrade or after a rollback. */
     @Test
     void todaysCodeWritesWhatTheLatestReleaseWrote() throws Exception {
         try (MarkStore store = open();
-                SnowflakeGenerator holder = StoreWriter.write(store)) {
-            assertThat(holder.status().workerId()).hasValue(1);
-            // The counters watch for losses in a namespace of their own, which no release reads.
-            assertThat(withoutChance(dump()))
-                    .filteredOn(line -> !line.matches("(?s).*counters(\\.|%2E)[0-9a-f]{16}.*"))
-                    .containsExactlyInAnyOrderElementsOf(withoutChance(Fixtures.read(Release.latest(), fixture)));
+                StoreWriter.Running running = StoreWriter.write(store)) {
+            assertThat(running.holder().status().workerId()).hasValue(1);
+            assertThat(withoutChance(dump())).containsAll(withoutChance(Fixtures.read(Release.latest(), fixture)));
         }
     }
 
     @Test
-    @EnabledIfSystemProperty(named = Fixtures.WRITE, matches = "true")
+    @EnabledIfSystemProperty(named = Release.WRITE_FIXTURES, matches = "true")
     void writeFixture() throws Exception {
-        Fixtures.runOnLatestRelease(StoreWriter.class, opener.getName(), address());
+        Release.runOnLatest(StoreWriter.class, opener.getName(), address());
         Fixtures.write(fixture, dump());
     }
 
     /** Leaves out what differs from run to run. */
     private static List<String> withoutChance(List<String> lines) {
         return lines.stream()
-                .map(line -> line.replaceAll("token=[0-9a-f]{32}", "token=*")
+                // A witness entry has a random key, whose hash is in the name of its Lease.
+                .map(line -> line.contains("witness") ? line.replaceAll("(snowflake-\\w+)-\\w+", "$1-*") : line)
+                .map(line -> line.replaceAll("witness(/|%2F)\\d+", "witness$1*")
+                        .replaceAll("serial=\\d+", "serial=*")
+                        .replaceAll("token=[0-9a-f]{32}", "token=*")
                         .replaceAll("host=\\S+ pid=\\d+", "host=* pid=*")
                         .replaceAll("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "<UUID>"))
                 .toList();

@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 
-/** Makes the library write each kind of entry to a store. It runs on a released jar too. */
+/** Makes the library write each kind of entry to a store. It runs on the latest release too. */
 final class StoreWriter {
 
     /** A capital and a dot, which some stores have to escape. */
@@ -20,6 +20,15 @@ final class StoreWriter {
 
     /** Five seconds ahead of a {@link ScriptedClock}, so that a reader gets past it only by reading a mark. */
     static final Instant TIME = Instant.ofEpochMilli(ScriptedClock.START + 5_000);
+
+    /** What a crash would leave in the store: a mark and a witness entry that are held. */
+    record Running(SnowflakeGenerator holder, IdCounters counters) implements AutoCloseable {
+        @Override
+        public void close() {
+            holder.close();
+            counters.close();
+        }
+    }
 
     private StoreWriter() {}
 
@@ -29,13 +38,18 @@ final class StoreWriter {
         Runtime.getRuntime().halt(0);
     }
 
-    /** Releases worker ID 0, takes three numbers of each counter, and returns the holder of worker ID 1. */
-    static SnowflakeGenerator write(MarkStore store) {
+    /**
+     * Releases worker ID 0, and takes three invoice and ticket numbers. Worker ID 1 and a block of ten parcel numbers stay
+     * in use.
+     */
+    static Running write(MarkStore store) {
         InstantSource clock = InstantSource.fixed(TIME);
         try (SnowflakeGenerator first =
                 generator(store, 0, clock).reclaimWhenEmpty(true).build()) {
             first.nextId();
         }
+        IdCounters running = counters(store);
+        parcels(running);
         try (IdCounters counters = counters(store)) {
             for (IdCounter counter : new IdCounter[] {invoices(counters), tickets(counters)}) {
                 for (int i = 0; i < 3; i++) {
@@ -47,7 +61,7 @@ final class StoreWriter {
         holder.nextId();
         // The holder's entry is written in the background, after the claim.
         await().atMost(Duration.ofSeconds(30)).until(() -> store.read(NAMESPACE, "holders/1") != null);
-        return holder;
+        return new Running(holder, running);
     }
 
     static SnowflakeGenerator.Builder generator(MarkStore store, int workerId, InstantSource clock) {
@@ -63,18 +77,21 @@ final class StoreWriter {
     }
 
     static IdCounters counters(MarkStore store) {
-        return new IdCounters(() -> store, NAMESPACE, System.getLogger("counters"));
+        return new IdCounters(() -> store, NAMESPACE, System.getLogger("counters"), InstantSource.fixed(TIME));
     }
 
     static IdCounter invoices(IdCounters counters) {
         return counters.builder("Invoice/Köln")
                 .reset(IdCounters.Reset.DAILY)
                 .format("{date:yyyyMMdd}-{number:4}")
-                .clock(InstantSource.fixed(TIME))
                 .build();
     }
 
     static IdCounter tickets(IdCounters counters) {
-        return counters.builder("ticket").clock(InstantSource.fixed(TIME)).build();
+        return counters.builder("ticket").build();
+    }
+
+    static IdCounter parcels(IdCounters counters) {
+        return counters.builder("parcel").maxBlock(10).build();
     }
 }

@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
  */
 final class Tally {
 
-    /** The released values of the tag {@code cause}, in upper case. */
+    /** The values of the tag {@code cause}, in upper case. */
     enum Cause {
         CLOCK_MOVED_BACKWARDS,
         CLOCK_OUT_OF_RANGE,

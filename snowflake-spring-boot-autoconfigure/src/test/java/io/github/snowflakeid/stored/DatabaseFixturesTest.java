@@ -1,0 +1,129 @@
+package io.github.snowflakeid.stored;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.sql.IdSql;
+import io.github.snowflakeid.testing.Database;
+import io.github.snowflakeid.testing.Machine;
+import io.github.snowflakeid.testing.Release;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The series' table and the SQL sequence. Each fixture is a dump of the PostgreSQL database that a release used. */
+@Tag("server")
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class DatabaseFixturesTest {
+
+    private static final String RELEASES = "io.github.snowflakeid.stored.Fixtures#sinceTheThird";
+    private static final String SERIES = "series.sql";
+    private static final String SEQUENCE = "sequence.sql";
+
+    @AutoClose
+    private final Database postgres = Database.postgres();
+
+    @BeforeEach
+    void startEmpty() {
+        postgres.sql().execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+    }
+
+    @ParameterizedTest
+    @MethodSource(RELEASES)
+    void everySeriesGoesOnWithItsNextNumber(Release release) throws IOException {
+        load(release, SERIES);
+
+        assertThat(DatabaseWriter.takeNumbers(postgres.url())).isEqualTo(texts(2));
+    }
+
+    /** It fails where today's code writes rows, or makes a table, that the release cannot carry on from. */
+    @Test
+    @Tag("full")
+    void theLatestReleaseAndTodaysCodeTakeTurnsInASeries() {
+        assertThat(DatabaseWriter.takeNumbers(postgres.url())).isEqualTo(texts(1));
+        Release.runOnLatest(DatabaseWriter.class, "series", postgres.url());
+        assertThat(DatabaseWriter.takeNumbers(postgres.url())).isEqualTo(texts(3));
+    }
+
+    /** The fixture is decades ahead of the clock, so only the stored sequence leads above its IDs. */
+    @ParameterizedTest
+    @MethodSource(RELEASES)
+    void todaysScriptGoesOnAboveTheStoredIds(Release release) throws IOException {
+        load(release, SEQUENCE);
+        List<Long> stored = purchases();
+
+        DatabaseWriter.makeIds(postgres.url());
+
+        assertThat(purchases())
+                .hasSize(6)
+                .startsWith(stored.toArray(Long[]::new))
+                .allSatisfy(id -> {
+                    OffsetDateTime time =
+                            postgres.sql().queryForObject("SELECT snowflake_time(?)", OffsetDateTime.class, id);
+                    assertThat(IdLayout.TWITTER.decode(id).timestamp()).isEqualTo(time.toInstant());
+                    assertThat(IdLayout.TWITTER.decode(id).workerId()).isEqualTo(DatabaseWriter.WORKER_ID);
+                });
+    }
+
+    @ParameterizedTest
+    @MethodSource(RELEASES)
+    void theSequencesLayoutAndWorkerIdAreStillRespected(Release release, @TempDir Path marks) throws IOException {
+        load(release, SEQUENCE);
+
+        assertThatThrownBy(() -> postgres.sql().execute(IdSql.postgresql(IdLayout.DISCORD, 1)))
+                .rootCause()
+                .hasMessageContaining("another layout");
+        DatabaseWriter.application(postgres.url())
+                .withPropertyValues(
+                        "snowflake.worker-id=" + DatabaseWriter.WORKER_ID, "snowflake.state-directory=" + marks)
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .hasStackTraceContaining("makes IDs under worker ID " + DatabaseWriter.WORKER_ID));
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = Release.WRITE_FIXTURES, matches = "true")
+    void writeFixture() throws IOException {
+        Release.runOnLatest(DatabaseWriter.class, "series", postgres.url());
+        Fixtures.write(SERIES, dump(postgres));
+        try (Database ahead = Database.postgres()) {
+            ahead.withOwnClock().accept((int) Duration.ofDays(40 * 365).toSeconds());
+            Release.runOnLatest(DatabaseWriter.class, "sql", ahead.url());
+            Fixtures.write(SEQUENCE, dump(ahead));
+        }
+    }
+
+    /** What {@link DatabaseWriter#takeNumbers} returns on its nth call. */
+    private static List<String> texts(int n) {
+        return List.of("" + (99 + n), "" + (99 + n), "2026-" + n, "2027-" + n, "202703-" + n, "20270331-" + n);
+    }
+
+    private List<Long> purchases() {
+        return postgres.sql().queryForList("SELECT id FROM purchase ORDER BY id", Long.class);
+    }
+
+    private void load(Release release, String fixture) throws IOException {
+        postgres.sql().execute(String.join("\n", Fixtures.read(release, fixture)));
+    }
+
+    /** Leaves out the dump's own comments and settings. */
+    private static List<String> dump(Database database) {
+        String address = "postgresql://postgres@127.0.0.1:" + database.port() + "/postgres";
+        return Machine.run(List.of(Database.postgresProgram("pg_dump"), "--inserts", "--no-owner", address))
+                .lines()
+                .filter(line -> !line.matches("|(--|\\\\|SET |SELECT pg_catalog.set_config).*"))
+                .toList();
+    }
+}

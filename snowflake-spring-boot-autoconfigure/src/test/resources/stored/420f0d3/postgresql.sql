@@ -1,0 +1,15 @@
+CREATE TABLE snowflake_worker (namespace character varying(128) NOT NULL, entry_key character varying(32) NOT NULL, entry_value character varying(255) NOT NULL, PRIMARY KEY (namespace, entry_key));
+INSERT INTO snowflake_worker VALUES ('^orders.eu', 'grace', 'snowflake-grace/1 token=3f1d75f77ed4437399dfdcc8a53dd2ea closed');
+INSERT INTO snowflake_worker VALUES ('^orders.eu', 'holders/0', 'snowflake-holder/1 token=bc44e9108f294855a07b009e074bcf0e host=vm pid=10708 application=my shop');
+INSERT INTO snowflake_worker VALUES ('^orders.eu', 'holders/1', 'snowflake-holder/1 token=59c10351aacf4ad1bb78fd227a40061f host=vm pid=10708 application=my shop');
+INSERT INTO snowflake_worker VALUES ('^orders.eu', 'layout', 'snowflake-layout/1 1288834974657-1ms-t41n10s12');
+INSERT INTO snowflake_worker VALUES ('^orders.eu', 'marks/0', 'snowflake-mark/1 until=1767225605000 token=bc44e9108f294855a07b009e074bcf0e released');
+INSERT INTO snowflake_worker VALUES ('^orders.eu', 'marks/1', 'snowflake-mark/1 until=1767225635000 token=59c10351aacf4ad1bb78fd227a40061f held');
+INSERT INTO snowflake_worker VALUES ('counter.^invoice_^k_ln.fd10d9ac3c47c538', '2026-01-01', 'snowflake-counter/1 next=4 token=8f7cd4038cc746df977706e7f73335f9');
+INSERT INTO snowflake_worker VALUES ('counter.^invoice_^k_ln.fd10d9ac3c47c538', 'rule', 'snowflake-counter-rule/1 reset=daily');
+INSERT INTO snowflake_worker VALUES ('counter.parcel.83185dc3c5701716', 'all', 'snowflake-counter/1 next=11 token=4c82b8a3ccff465490b90a3d13351df3');
+INSERT INTO snowflake_worker VALUES ('counter.parcel.83185dc3c5701716', 'rule', 'snowflake-counter-rule/1 reset=never');
+INSERT INTO snowflake_worker VALUES ('counter.ticket.0419e1df82718199', 'all', 'snowflake-counter/1 next=4 token=5d8a64a8382f4cbab17bafa954730922');
+INSERT INTO snowflake_worker VALUES ('counter.ticket.0419e1df82718199', 'rule', 'snowflake-counter-rule/1 reset=never');
+INSERT INTO snowflake_worker VALUES ('counters.e5578aba47611ff0', 'witness/143', 'snowflake-witness/1 serial=1 since=1 token=93840c141cc64529b31f2a1fbf4a86f2 held');
+INSERT INTO snowflake_worker VALUES ('counters.e5578aba47611ff0', 'witness/223', 'snowflake-witness/1 serial=3 since=1 token=c5a420aeef594bf082f9df3ac405933b released');
