@@ -19,7 +19,6 @@
 
   <modules>
     <module>snowflake-core</module>
-    <module>snowflake-spring-boot-autoconfigure/snowflake-module</module>
     <module>snowflake-spring-boot-autoconfigure</module>
     <module>snowflake-spring-boot-starter/snowflake-jetcd/spacer</module>
     <module>snowflake-spring-boot-starter/snowflake-jetcd</module>

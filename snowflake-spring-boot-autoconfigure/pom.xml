@@ -42,11 +42,6 @@
       <artifactId>snowflake-core</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>io.github.snowflakeid</groupId>
-      <artifactId>snowflake-module</artifactId>
-      <version>${project.version}</version>
-    </dependency>
 
     <!-- Every integration is optional. -->
     <dependency>

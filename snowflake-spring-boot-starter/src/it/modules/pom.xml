@@ -10,7 +10,7 @@
     <relativePath>../parent</relativePath>
   </parent>
 
-  <!-- A named module that requires the library by its released name, and has no starter. -->
+  <!-- A named module that requires the core and the auto-configuration, and has no starter. -->
   <artifactId>modules</artifactId>
 
   <properties>

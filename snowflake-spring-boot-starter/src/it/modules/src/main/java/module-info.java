@@ -1,5 +1,6 @@
 module com.example {
-    requires io.github.snowflakeid;
+    requires io.github.snowflakeid.core;
+    requires io.github.snowflakeid.spring;
     requires spring.boot;
     requires spring.boot.autoconfigure;
     requires spring.context;

@@ -6,7 +6,7 @@ import io.github.snowflakeid.persistence.SnowflakeId;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 
-/** Uses types of both jars through one {@code requires}, and fails the build if it cannot. */
+/** Uses types of both jars from the module path, and fails the build if it cannot. */
 @SpringBootApplication(proxyBeanMethods = false)
 public class ModularApplication {
 

@@ -1,1 +1,0 @@
-module io.github.snowflakeid.core {}
