@@ -27,9 +27,6 @@ final class MarkFile {
     private static final int DIGITS = 19;
     private static final int LENGTH = HEADER.length() + DIGITS + 10;
 
-    /** The first release holds this one monitor, in every class loader, while it has any mark file open. */
-    private static final Object FIRST_RELEASES_MONITOR = "io.github.snowflakeid.MarkFile";
-
     private final StateDirectory directory;
     private final Path path;
 
@@ -68,13 +65,8 @@ final class MarkFile {
     @Nullable
     Span update(LongFunction<Span> change) throws IOException {
         directory.ensure();
-        Object ofThisFile = monitor(path);
-        // Whoever hangs on a disk while holding the release's monitor blocks all who need it. So it is taken only for
-        // the default directory, of which a JVM has one.
-        synchronized (ofThisFile) {
-            synchronized (directory.isDefault() ? FIRST_RELEASES_MONITOR : ofThisFile) {
-                return updateAlone(change);
-            }
+        synchronized (monitor(path)) {
+            return updateAlone(change);
         }
     }
 
