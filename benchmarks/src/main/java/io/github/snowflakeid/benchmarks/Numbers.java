@@ -4,6 +4,7 @@ import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters;
 import io.github.snowflakeid.series.NumberSeries;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -84,7 +85,7 @@ final class Numbers {
         // The first round warms up.
         for (int count : new int[] {20_000, 100, 100_000}) {
             Memory store = new Memory();
-            try (IdCounters counters = new IdCounters(() -> store, "default", quiet)) {
+            try (IdCounters counters = new IdCounters(() -> store, "default", quiet, InstantSource.system())) {
                 Function<String, IdCounter> build = name -> counters.builder(name)
                         .reset(IdCounters.Reset.DAILY)
                         .format("{date:yyyyMMdd}-{number}")

@@ -60,12 +60,8 @@ public final class IdCounters implements AutoCloseable {
      * @param store asked for each counter that has no store of its own
      * @param namespace counters of one name share their numbers only within one namespace
      * @param logger where warnings go
+     * @param clock the clock of each counter that is not given its own
      */
-    public IdCounters(Supplier<MarkStore> store, String namespace, System.Logger logger) {
-        this(store, namespace, logger, InstantSource.system());
-    }
-
-    /** Creates an instance as the other constructor does, whose counters have this clock unless they are given their own. */
     public IdCounters(Supplier<MarkStore> store, String namespace, System.Logger logger, InstantSource clock) {
         this(store, namespace, new Log(logger), clock);
     }
