@@ -7,28 +7,20 @@ import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters;
 import io.github.snowflakeid.testing.Contexts;
-import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.testing.PostgresDatabase;
 import io.github.snowflakeid.testing.ScriptedClock;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.UUID;
-import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -99,34 +91,6 @@ class BusyPoolTest {
                                     .next())
                             .isEqualTo(1);
                 });
-    }
-
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    @ExtendWith(OutputCaptureExtension.class)
-    void aWrapperIsSeenThroughUnlessItChoosesAnotherSchema(boolean choosesSchema, CapturedOutput output) {
-        DATABASE.sql().execute("CREATE SCHEMA IF NOT EXISTS chosen");
-        try (HikariDataSource pool = Database.pool(DATABASE.url())) {
-            application("snowflake.namespace=wrapped" + choosesSchema)
-                    .withBean(DataSource.class, () -> new DelegatingDataSource(pool) {
-                        @Override
-                        public Connection getConnection() throws SQLException {
-                            Connection connection = super.getConnection();
-                            connection.setSchema(choosesSchema ? "chosen" : "public");
-                            return connection;
-                        }
-                    })
-                    .run(context -> {
-                        assertThat(DATABASE.sql()
-                                        .queryForList(
-                                                "SELECT namespace FROM " + (choosesSchema ? "chosen" : "public")
-                                                        + ".snowflake_worker",
-                                                String.class))
-                                .contains("wrapped" + choosesSchema);
-                        assertThat(output.getOut().contains("@SnowflakeDataSource"))
-                                .isEqualTo(choosesSchema);
-                    });
-        }
     }
 
     private ApplicationContextRunner application(String... properties) {

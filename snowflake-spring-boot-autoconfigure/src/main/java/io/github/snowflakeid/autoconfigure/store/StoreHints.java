@@ -1,5 +1,6 @@
 package io.github.snowflakeid.autoconfigure.store;
 
+import java.sql.Connection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.MemberCategory;
@@ -19,6 +20,14 @@ final class StoreHints implements RuntimeHintsRegistrar {
                 MongoStoreConfiguration.SPRING_DATA,
                 ZooKeeperStoreConfiguration.CLIENT)) {
             hints.reflection().registerTypeIfPresent(loader, library);
+        }
+        // The jdbc store lends a spare connection through a proxy, and asks Hikari 7 for its credentials.
+        hints.proxies().registerJdkProxy(Connection.class);
+        for (String type : List.of(
+                Connection.class.getName(),
+                "com.zaxxer.hikari.HikariConfig",
+                "com.zaxxer.hikari.HikariCredentialsProvider")) {
+            hints.reflection().registerTypeIfPresent(loader, type, MemberCategory.INVOKE_PUBLIC_METHODS);
         }
         // The Redis store copies the settings of the application's connection factory.
         TypeReference jedis = TypeReference.of(RedisStoreConfiguration.PACKAGE + "jedis.JedisClientConfiguration");
