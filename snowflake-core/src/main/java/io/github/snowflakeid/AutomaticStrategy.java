@@ -13,16 +13,21 @@ record AutomaticStrategy(HostnameHash host, Path announcements) implements Worke
 
     HostClaim claim(Settings settings, @Nullable StateDirectory directory) {
         String identity = directory == null ? null : directory.identity();
-        HostnameHash hash = host;
-        if (Hostname.isLocalhost(host.name())) {
-            hash = new HostnameHash(directory == null || identity == null ? random() : directory.drawnName());
-        }
         // A generator that keeps no marks can share its worker ID with nobody.
         return HostClaim.take(
                 settings,
                 announcements,
-                hash.workerId(settings.minWorkerId(), settings.maxWorkerId()),
+                preferred(settings.minWorkerId(), settings.maxWorkerId(), directory),
                 identity == null ? random() : identity);
+    }
+
+    /** The worker ID that it takes if no other process on this host has it. */
+    int preferred(int min, int max, @Nullable StateDirectory directory) {
+        if (!Hostname.isLocalhost(host.name())) {
+            return host.workerId(min, max);
+        }
+        String drawn = directory == null || directory.identity() == null ? random() : directory.drawnName();
+        return new HostnameHash(drawn).workerId(min, max);
     }
 
     private static String random() {

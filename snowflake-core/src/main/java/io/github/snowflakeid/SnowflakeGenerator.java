@@ -118,6 +118,7 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
         private @Nullable Boolean reclaimWhenEmpty;
         private String applicationName = "";
         private Log log = Log.DEFAULT;
+        private @Nullable WorkerIdStrategy neighbour;
 
         private Builder() {}
 
@@ -149,6 +150,16 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
          */
         public Builder strategy(WorkerIdStrategy strategy) {
             this.strategy = Objects.requireNonNull(strategy, "strategy");
+            return this;
+        }
+
+        /**
+         * Names the strategy of instances that may still run beside this one, and that do not use its store. If that is
+         * {@link WorkerIdStrategy#automatic()} or {@link WorkerIdStrategy#hostname()}, a claim avoids the worker IDs of
+         * this host and of hosts that are numbered like it, as long as others are free.
+         */
+        public Builder beside(WorkerIdStrategy others) {
+            neighbour = Objects.requireNonNull(others, "others");
             return this;
         }
 
@@ -304,8 +315,7 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
             checkLifetime(settings);
             Cursor cursor = new Cursor(settings.bits());
             WorkerIdStrategy chosen = strategy;
-            StateDirectory directory =
-                    stateDirectory == null ? null : new StateDirectory(stateDirectory, isDefaultDirectory);
+            StateDirectory directory = directory();
             return new SnowflakeGenerator(
                     actualLayout(),
                     settings,
@@ -373,7 +383,14 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
                     reclaimWhenEmpty != null
                             ? reclaimWhenEmpty
                             : strategy instanceof MarkStore store && store.isForgetful(),
-                    randomSequenceStart);
+                    randomSequenceStart,
+                    neighbour instanceof AutomaticStrategy automatic
+                            ? automatic.preferred(min, max, directory())
+                            : neighbour instanceof HostnameHash hash ? hash.workerId(min, max) : -1);
+        }
+
+        private @Nullable StateDirectory directory() {
+            return stateDirectory == null ? null : new StateDirectory(stateDirectory, isDefaultDirectory);
         }
 
         private void checkLifetime(Settings settings) {

@@ -42,7 +42,7 @@ public sealed interface WorkerIdStrategy permits AutomaticStrategy, LocalStrateg
     }
 
     /**
-     * Does what the starter does when no strategy is set: {@link #automatic(String)} with this host's name.
+     * Does what {@code snowflake.strategy=local} does: {@link #automatic(String)} with this host's name.
      *
      * @return the strategy
      */

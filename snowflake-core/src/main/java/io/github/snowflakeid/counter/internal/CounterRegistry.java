@@ -6,6 +6,7 @@ import io.github.snowflakeid.counter.CounterStatus;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.ShortLived;
 import io.github.snowflakeid.internal.run.Checkpoints;
 import io.github.snowflakeid.internal.run.Platform;
 import java.lang.ref.ReferenceQueue;
@@ -135,7 +136,8 @@ public final class CounterRegistry implements Checkpoints.Member {
                                 "Keep them in a durable store, or make this one persist every write."));
             }
         }
-        BlockSupply supply = new BlockSupply(settings, format, queue, this::warnOfFirstStart);
+        BlockSupply supply = new BlockSupply(
+                settings, format, queue, store instanceof ShortLived ? first -> {} : this::warnOfFirstStart);
         queue.add(supply);
         return supply;
     }

@@ -73,7 +73,19 @@ final class Pool {
 
     /** Removes a free node at random. A predictable one would be the very claim that a failover lost. */
     int draw() {
-        return candidates.remove(settings.platform().random(candidates.size()));
+        List<Integer> apart =
+                candidates.stream().filter(node -> !isNearOurHash(node)).toList();
+        List<Integer> among = apart.isEmpty() ? candidates : apart;
+        Integer node = among.get(settings.platform().random(among.size()));
+        candidates.remove(node);
+        return node;
+    }
+
+    /** Hosts named web-1, web-2 and so on hash to consecutive worker IDs, and the store knows nothing of their use. */
+    private boolean isNearOurHash(int node) {
+        int size = settings.maxWorkerId() - settings.minWorkerId() + 1;
+        int distance = Math.abs(settings.bits().workerOf(node) - settings.hashedWorkerId());
+        return settings.hashedWorkerId() >= 0 && Math.min(distance, size - distance) <= size / 8;
     }
 
     WorkerUnavailableException whyFull() {

@@ -2,6 +2,7 @@ package io.github.snowflakeid.worker.jdbc;
 
 import io.github.snowflakeid.internal.Causes;
 import io.github.snowflakeid.internal.Diagnosis;
+import io.github.snowflakeid.internal.SqlErrors;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
@@ -19,7 +20,6 @@ final class JdbcFailures {
     private static final int HSQLDB_NOT_FOUND = -5501;
     private static final int MYSQL_TOO_MANY_USER_CONNECTIONS = 1203;
     private static final int MYSQL_USER_LIMIT_REACHED = 1226;
-    private static final int MYSQL_OPTION_PREVENTS_STATEMENT = 1290;
 
     /** MySQL pretends that an unknown user has one of its login plug-ins, and may pick one that is switched off. */
     private static final int MYSQL_PLUGIN_NOT_LOADED = 1524;
@@ -40,7 +40,7 @@ final class JdbcFailures {
                                 + " connection pools smaller.")
                 // A replica may be about to be promoted.
                 .temporaryIf(
-                        isReadOnly(e),
+                        SqlErrors.isReadOnly(e),
                         "The database or the connection is read-only. Point the DataSource at the primary server, or"
                                 + " mark one that can write with @SnowflakeDataSource.")
                 // A prepared statement already exists or is gone, because the session changed under the driver.
@@ -97,12 +97,6 @@ final class JdbcFailures {
     static boolean isUserLimit(SQLException e) {
         return startsWith(e, "42000")
                 && (hasCode(e, MYSQL_TOO_MANY_USER_CONNECTIONS) || hasCode(e, MYSQL_USER_LIMIT_REACHED));
-    }
-
-    static boolean isReadOnly(SQLException e) {
-        return startsWith(e, "25006", "25502", "90097")
-                || says(e, "[SQLITE_READONLY")
-                || ((hasCode(e, MYSQL_OPTION_PREVENTS_STATEMENT) || startsWith(e, "S1009")) && says(e, "read-only"));
     }
 
     private static boolean startsWith(SQLException e, String... states) {

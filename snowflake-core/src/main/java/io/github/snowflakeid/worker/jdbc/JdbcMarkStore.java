@@ -4,6 +4,7 @@ import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.MissingTableException;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.SqlErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -151,14 +152,13 @@ public final class JdbcMarkStore implements MarkStore {
         if (!JdbcFailures.isMissingTable(e)) {
             return explain(e);
         }
-        if (JdbcFailures.isReadOnly(whyMissing) || JdbcFailures.isUserLimit(whyMissing)) {
+        if (SqlErrors.isReadOnly(whyMissing) || JdbcFailures.isUserLimit(whyMissing)) {
             return explain(whyMissing);
         }
         return new MissingTableException(
-                        table,
-                        "there is no such table (" + Messages.causes(whyMissing) + ").",
-                        "Run this statement, or set snowflake.jdbc.initialize-schema=always with a user who may: "
-                                + ddl() + ";")
+                        "snowflake.jdbc.table-name is " + Messages.quote(table) + ": there is no such table ("
+                                + Messages.causes(whyMissing) + ").",
+                        ddl() + ";")
                 .because(e);
     }
 
