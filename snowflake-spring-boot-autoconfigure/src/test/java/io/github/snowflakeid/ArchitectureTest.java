@@ -64,7 +64,8 @@ class ArchitectureTest {
             json.internal.openapi           : json json.internal.model persistence
             autoconfigure.internal.settings :
             autoconfigure.internal.beans    : autoconfigure.internal.settings counter.. series..
-            autoconfigure                   : autoconfigure.internal.* counter.. internal.host
+            autoconfigure.internal.schema   : autoconfigure.internal.*
+            autoconfigure                   : autoconfigure.internal.* counter..
             autoconfigure.store             : autoconfigure autoconfigure.internal.* worker.* counter.. series..
             autoconfigure.keys              : autoconfigure autoconfigure.internal.* counter.. persistence* series..
             autoconfigure.web               : autoconfigure autoconfigure.internal.* json*

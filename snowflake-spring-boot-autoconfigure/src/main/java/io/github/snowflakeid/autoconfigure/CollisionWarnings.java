@@ -1,10 +1,7 @@
 package io.github.snowflakeid.autoconfigure;
 
 import io.github.snowflakeid.IdLayout;
-import io.github.snowflakeid.internal.Hostname;
 import io.github.snowflakeid.internal.Messages;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -16,7 +13,6 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.core.env.Environment;
 import org.springframework.core.env.MutablePropertySources;
 import org.springframework.core.env.PropertySource;
 
@@ -24,39 +20,6 @@ import org.springframework.core.env.PropertySource;
 final class CollisionWarnings {
 
     private CollisionWarnings() {}
-
-    /** Warns that nobody chose the hostname strategy, with its odds. */
-    static void warnOfDefault(
-            SnowflakeProperties properties,
-            IdLayout layout,
-            Environment environment,
-            String hostname,
-            Path announcements) {
-        int max = Objects.requireNonNullElse(properties.maxWorkerId(), (1 << layout.workerBits()) - 1);
-        int pool = max - properties.minWorkerId() + 1;
-        String kubernetes = environment.containsProperty("KUBERNETES_SERVICE_HOST")
-                ? " On Kubernetes, a Deployment's pods draw again at every rollout; the pods of one StatefulSet do not"
-                        + " collide. Set snowflake.strategy=kubernetes, which needs only a Role, to give each pod its own."
-                : "";
-        boolean drawn = Hostname.isLocalhost(hostname);
-        String source = drawn
-                ? " and this host is named localhost, so the worker ID is drawn at random, once for each state directory."
-                        + " Two hosts that draw the same number"
-                : ", so the worker ID is a hash of the host name. Two hosts with the same hash";
-        String unnoticed = Files.isDirectory(announcements)
-                ? ""
-                : " This host has no " + announcements + ", so a process here with the same worker ID and another"
-                        + " snowflake.state-directory, such as another user's, goes unnoticed and can repeat IDs too.";
-        // With the name localhost, the hostname strategy would give every host one worker ID.
-        String accept = drawn
-                ? ""
-                : " To accept the odds, set snowflake.strategy=hostname, which keeps the hash even if another user on this host has it.";
-        LogFactory.getLog(SnowflakeAutoConfiguration.class)
-                .warn("No snowflake.strategy is set" + source + " can repeat IDs: " + odds(pool) + kubernetes
-                        + unnoticed
-                        + " For more than one host, set snowflake.etcd.endpoints, snowflake.strategy=jdbc or a distinct"
-                        + " snowflake.worker-id." + accept);
-    }
 
     /** Warns if the worker ID came from {@code ${random.int}}, directly or through other placeholders. */
     static void warnIfRandom(IdLayout layout, ConfigurableEnvironment environment) {

@@ -1,13 +1,12 @@
 package io.github.snowflakeid.autoconfigure;
 
-import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
+import io.github.snowflakeid.IdGenerationException;
+import io.github.snowflakeid.autoconfigure.internal.beans.Launch;
 import io.github.snowflakeid.autoconfigure.internal.settings.KnownKey;
 import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters;
-import io.github.snowflakeid.internal.SettingException;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.BeanFactory;
 
 /** Builds the counters of {@code snowflake.counters} from their settings. */
 final class CounterFactory {
@@ -15,16 +14,19 @@ final class CounterFactory {
     static final String BEAN_NAME = "snowflakeCounterFactory";
 
     private final IdCounters counters;
-    private final StoreChoice stores;
+    private final CounterStores stores;
+    private final SnowflakeProperties shared;
+    private final BeanFactory beans;
 
-    CounterFactory(IdCounters counters, StoreChoice stores) {
+    CounterFactory(IdCounters counters, CounterStores stores, SnowflakeProperties shared, BeanFactory beans) {
         this.counters = counters;
         this.stores = stores;
+        this.shared = shared;
+        this.beans = beans;
     }
 
     IdCounter named(String name) {
-        CountersProperties.Counter own =
-                stores.beans().getBean(CountersProperties.class).get(name);
+        CountersProperties.Counter own = beans.getBean(CountersProperties.class).get(name);
         String keys = "counters." + name + ".";
         IdCounters.Builder builder = counters.builder(name)
                 .start(own.start())
@@ -33,9 +35,12 @@ final class CounterFactory {
                 .format(own.format())
                 .maxBlock(own.maxBlock())
                 .mustExist(own.mustExist())
-                .acquireTimeout(stores.shared().acquireTimeout());
+                .acquireTimeout(shared.acquireTimeout());
         if (own.minBlock() != null) {
             builder.minBlock(own.minBlock());
+        }
+        if (Launch.isTraining()) {
+            return new Untrained();
         }
         return builder.store(
                         own.store() == null
@@ -44,50 +49,20 @@ final class CounterFactory {
                 .build();
     }
 
-    /** Finds the store of a counter, and refuses one in which its numbers would repeat. */
-    record StoreChoice(SnowflakeProperties shared, Stores stores, ConfigurableListableBeanFactory beans) {
+    /** A training run reaches no store, so it has no number to give. */
+    private record Untrained() implements IdCounter {
 
-        /** The store of a counter that is built in code and given none. */
-        MarkStore ofStrategy() {
-            return ofStrategy("give the counter's builder a store");
+        @Override
+        public long next() {
+            throw new IdGenerationException(
+                    "A run with spring.context.exit=onRefresh reaches no store, so a counter has no numbers.",
+                    "Take numbers only once the application has started.",
+                    null);
         }
 
-        MarkStore ofStrategy(String otherwise) {
-            StrategyChoice choice = StrategyChoice.make(shared, null, stores, beans);
-            if (!(choice.strategy() instanceof MarkStore store)) {
-                throw new SettingException(
-                        "A counter needs a shared store, and the strategy " + choice.name() + " has none.",
-                        "Set snowflake.strategy to a shared store, such as jdbc, or " + otherwise + ".");
-            }
-            if (store.isForgetful()) {
-                throw new SettingException(
-                        "The store of the strategy " + choice.name() + " can forget, and a counter would then repeat.",
-                        "To choose a durable store, or to accept that risk with " + choice.name() + ", " + otherwise
-                                + ".");
-            }
-            return store;
-        }
-
-        MarkStore named(String key, String typed) {
-            String name = stores.choose(key, typed, StrategyChoice.CUSTOM);
-            if (name.equals(StrategyChoice.CUSTOM)) {
-                MarkStore own = beans.getBeanProvider(MarkStore.class).getIfUnique();
-                if (own == null) {
-                    throw new SettingException(
-                            key, typed, "there is no single MarkStore bean.", "Define one, or make one @Primary.");
-                }
-                return Stores.keepOpen(beans, MarkStore.class, own);
-            }
-            try {
-                return stores.get(name);
-            } catch (SettingException e) {
-                throw new SettingException(
-                                key,
-                                typed,
-                                "that store fails to open as it would for a strategy: " + e.problem(),
-                                e.fix())
-                        .because(e);
-            }
+        @Override
+        public String nextText() {
+            return Long.toString(next());
         }
     }
 }

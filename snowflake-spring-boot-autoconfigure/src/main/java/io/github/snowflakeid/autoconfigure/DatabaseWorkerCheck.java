@@ -3,6 +3,7 @@ package io.github.snowflakeid.autoconfigure;
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
+import io.github.snowflakeid.autoconfigure.internal.beans.Launch;
 import io.github.snowflakeid.internal.Layouts;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
@@ -43,7 +44,9 @@ final class DatabaseWorkerCheck implements SmartLifecycle {
     @Override
     public void start() {
         DataSource database = beans.getBeanProvider(DataSource.class).getIfUnique();
-        if (database == null || !(Generators.unnamed(beans) instanceof SnowflakeGenerator generator)) {
+        if (database == null
+                || Launch.isTraining()
+                || !(Generators.unnamed(beans) instanceof SnowflakeGenerator generator)) {
             return;
         }
         Future<Optional<String>> comment = Platform.JVM.call("snowflake-sql-check", () -> commentIn(database));

@@ -5,10 +5,10 @@ import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.internal.beans.Clocks;
+import io.github.snowflakeid.autoconfigure.internal.beans.DatabaseFactory;
 import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.internal.SettingException;
-import io.github.snowflakeid.internal.host.HostClaim;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import org.apache.commons.logging.LogFactory;
@@ -85,24 +85,24 @@ final class GeneratorFactory {
                 .applicationName(environment.getProperty("spring.application.name", ""));
         setStateDirectory(
                 builder,
-                choice.strategy() instanceof MarkStore
+                choice.strategy() instanceof MarkStore && !choice.byDefault()
                         ? null
                         : beans.getBean(StateProperties.class).stateDirectory());
+        DatabaseFactory database = choice.database();
+        if (database != null) {
+            // The same application may be running with the strategy local, as during its first rollout with a store.
+            builder.beside(beans.getBean(HostnameProperties.class).neighbour());
+        }
         beans.getBeanProvider(SnowflakeGeneratorCustomizer.class)
                 .orderedStream()
                 .forEach(customizer -> customizer.customize(builder));
         last.customize(builder);
-        SnowflakeGenerator generator = builder.build();
+        SnowflakeGenerator generator = database == null
+                ? builder.build()
+                : new DefaultStrategy(stores, beans).explainingClaim(database, builder::build);
         announce(title, generator, choice);
         if (choice.name().equals(StrategyChoice.STATIC) && ownWorkerId == null) {
             CollisionWarnings.warnIfRandom(generator.layout(), environment);
-        } else if (settings.strategy() == null && choice.name().equals(StrategyChoice.HOSTNAME)) {
-            CollisionWarnings.warnOfDefault(
-                    settings,
-                    generator.layout(),
-                    environment,
-                    beans.getBean(HostnameProperties.class).orThisHost(),
-                    HostClaim.FOLDER);
         }
         return generator;
     }
@@ -125,6 +125,9 @@ final class GeneratorFactory {
         LogFactory.getLog(SnowflakeAutoConfiguration.class)
                 .info(title + ": strategy " + choice.name()
                         + (layout.datacenterBits() > 0 ? ", datacenter " + status.datacenterId() : "") + ", worker ID "
-                        + status.workerId().orElse(-1) + "; layout: " + layout + "; runs out " + layout.exhaustedAt());
+                        + status.workerId().orElse(-1) + "; layout: " + layout + "; runs out " + layout.exhaustedAt()
+                        + (choice.byDefault() && choice.database() == null
+                                ? ". That is safe on one host only, so a deployment needs a database or snowflake.strategy."
+                                : ""));
     }
 }

@@ -6,6 +6,7 @@ import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.internal.beans.Clocks;
 import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
+import io.github.snowflakeid.autoconfigure.internal.beans.Launch;
 import io.github.snowflakeid.autoconfigure.internal.beans.ShutdownOrder;
 import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
@@ -15,6 +16,7 @@ import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters;
 import java.util.List;
+import java.util.Objects;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -104,7 +106,7 @@ public final class SnowflakeAutoConfiguration {
 
     @Bean(Stores.BEAN_NAME)
     Stores snowflakeMarkStores(List<StoreFactory> factories) {
-        return new Stores(factories);
+        return new Stores(factories, Launch.of(Objects.requireNonNull(beans.getBeanClassLoader())));
     }
 
     @Bean(GeneratorFactory.BEAN_NAME)
@@ -129,19 +131,21 @@ public final class SnowflakeAutoConfiguration {
     }
 
     @Bean
+    @Lazy
+    CounterStores snowflakeCounterStores(Stores stores) {
+        return new CounterStores(properties, stores, beans);
+    }
+
+    @Bean
     @ConditionalOnMissingBean
-    IdCounters snowflakeIdCounters(Stores stores) {
-        return new IdCounters(
-                new CounterFactory.StoreChoice(properties, stores, beans)::ofStrategy,
-                properties.namespace(),
-                new BootLogger(),
-                Clocks.of(beans));
+    IdCounters snowflakeIdCounters(CounterStores stores) {
+        return new IdCounters(stores::ofStrategy, properties.namespace(), new BootLogger(), Clocks.of(beans));
     }
 
     @Bean(CounterFactory.BEAN_NAME)
     @Lazy
-    CounterFactory snowflakeCounterFactory(IdCounters counters, Stores stores) {
-        return new CounterFactory(counters, new CounterFactory.StoreChoice(properties, stores, beans));
+    CounterFactory snowflakeCounterFactory(IdCounters counters, CounterStores stores) {
+        return new CounterFactory(counters, stores, properties, beans);
     }
 
     @Bean

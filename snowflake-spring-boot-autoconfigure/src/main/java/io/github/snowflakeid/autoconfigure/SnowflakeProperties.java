@@ -22,7 +22,8 @@ import org.springframework.boot.convert.DurationUnit;
  *
  * @param enabled Whether to configure an ID generator and its integrations.
  * @param strategy Where the worker ID comes from. If unset: a WorkerIdStrategy bean, else static if worker-id is set,
- *     else etcd if etcd.endpoints is set, else hostname.
+ *     else etcd if etcd.endpoints is set, else the application's one database. With none, only a run from a build's
+ *     output folder starts, as local.
  * @param datacenterId Datacenter ID. On the default layout, setting it splits the 10 worker bits 5+5.
  * @param minWorkerId Lowest worker ID that the hostname strategy or a shared store may choose.
  * @param maxWorkerId Highest worker ID that the hostname strategy or a shared store may choose. Defaults to the

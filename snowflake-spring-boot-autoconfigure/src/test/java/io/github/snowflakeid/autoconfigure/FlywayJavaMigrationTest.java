@@ -11,10 +11,10 @@ import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.migration.BaseJavaMigration;
 import org.flywaydb.core.api.migration.Context;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -23,21 +23,15 @@ import org.springframework.boot.autoconfigure.flyway.FlywayAutoConfiguration;
 import org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration;
 import org.springframework.boot.test.context.assertj.AssertableApplicationContext;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** A Java migration that injects the generator, with the jdbc strategy on an empty database. */
-@ExtendWith(OutputCaptureExtension.class)
+/** A Java migration that injects the generator, in an application with no settings. */
 class FlywayJavaMigrationTest {
 
-    private static final String[] RECIPE = {
-        "snowflake.jdbc.initialize-schema=always",
-        "spring.flyway.baseline-on-migrate=true",
-        "spring.flyway.baseline-version=0"
+    private static final String[] RECIPE = {"spring.flyway.baseline-on-migrate=true", "spring.flyway.baseline-version=0"
     };
 
     /** Which bean the application happens to create first. */
@@ -58,20 +52,32 @@ class FlywayJavaMigrationTest {
     @ParameterizedTest
     @EnumSource
     void theAdviceIsARecipeThatWorksAndLaterStartsNeedNone(First first) throws IOException {
-        application(first).run(context -> assertFailure(context).contains(RECIPE));
-        application(first).withPropertyValues(RECIPE).run(FlywayJavaMigrationTest::assertMigrated);
-        application(first).run(FlywayJavaMigrationTest::assertMigrated);
+        deployed(first).run(context -> assertFailure(context).contains(RECIPE));
+        deployed(first).withPropertyValues(RECIPE).run(FlywayJavaMigrationTest::assertMigrated);
+        deployed(first).run(FlywayJavaMigrationTest::assertMigrated);
 
         assertThat(Files.readString(Path.of("../docs/jdbc.md"))).contains(RECIPE);
     }
 
     @ParameterizedTest
     @EnumSource
-    void aPartOfTheRecipeLeadsToTheRest(First first, CapturedOutput output) {
-        application(first).withPropertyValues(RECIPE[0]).run(context -> {
-            assertThat(context).hasFailed();
-            assertThat(output.getAll() + context.getStartupFailure()).contains(RECIPE);
-        });
+    void aDatabaseThatFlywayKnowsNeedsNoRecipe(First first) {
+        Flyway.configure()
+                .dataSource("jdbc:h2:file:" + directory.resolve("db"), "", "")
+                .locations("filesystem:" + directory)
+                .load()
+                .migrate();
+        deployed(first).run(FlywayJavaMigrationTest::assertMigrated);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theApplicationsTestsNeedNoRecipe(First first) {
+        application(first).run(FlywayJavaMigrationTest::assertMigrated);
+    }
+
+    private ApplicationContextRunner deployed(First first) {
+        return Contexts.deployed(application(first));
     }
 
     private ApplicationContextRunner application(First first) {
@@ -79,7 +85,6 @@ class FlywayJavaMigrationTest {
                 .withConfiguration(
                         AutoConfigurations.of(DataSourceAutoConfiguration.class, FlywayAutoConfiguration.class))
                 .withPropertyValues(
-                        "snowflake.strategy=jdbc",
                         "spring.datasource.url=jdbc:h2:file:" + directory.resolve("db"),
                         "spring.flyway.locations=filesystem:" + directory);
         return switch (first) {

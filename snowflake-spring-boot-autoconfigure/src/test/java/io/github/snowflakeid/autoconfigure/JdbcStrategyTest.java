@@ -2,6 +2,7 @@ package io.github.snowflakeid.autoconfigure;
 
 import static io.github.snowflakeid.testing.Contexts.assertFailure;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.persistence.SnowflakeId;
@@ -15,11 +16,14 @@ import jakarta.persistence.PrePersist;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
 import org.hibernate.SessionFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,12 +31,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.flyway.FlywayAutoConfiguration;
+import org.springframework.boot.autoconfigure.flyway.FlywayConfigurationCustomizer;
 import org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration;
 import org.springframework.boot.autoconfigure.liquibase.LiquibaseAutoConfiguration;
 import org.springframework.boot.autoconfigure.orm.jpa.HibernateJpaAutoConfiguration;
 import org.springframework.boot.autoconfigure.sql.init.SqlInitializationAutoConfiguration;
 import org.springframework.boot.test.context.assertj.AssertableApplicationContext;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.MessageSource;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -41,6 +48,7 @@ import org.springframework.context.support.StaticMessageSource;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 
 class JdbcStrategyTest {
@@ -51,30 +59,50 @@ class JdbcStrategyTest {
     Path directory;
 
     @Test
-    void aDataSourceAloneNeverChoosesIt() {
-        embedded()
-                .withPropertyValues("snowflake.strategy=")
-                .run(context ->
-                        assertThat(hasTable(context.getBean(DataSource.class))).isFalse());
-    }
-
-    @Test
-    void anEmbeddedDatabaseGetsTheTableUnlessToldNot() {
-        embedded().run(JdbcStrategyTest::assertClaimed);
-        embedded()
-                .withPropertyValues("snowflake.jdbc.initialize-schema=NEVER")
-                .run(context -> assertFailure(context).contains("CREATE TABLE IF NOT EXISTS snowflake_worker"));
-    }
-
-    @Test
-    void anyOtherGetsItOnlyIfToldAndTheWorkerIsReleasedBeforeThePoolCloses() {
+    void theTableIsCreatedUnlessToldNotAndTheWorkerIsReleasedBeforeThePoolCloses() {
         String url = "jdbc:h2:file:" + directory.resolve("db");
         ApplicationContextRunner runner = embedded().withPropertyValues("spring.datasource.url=" + url);
-
-        runner.run(context -> assertFailure(context).contains("no such table"));
-        runner.withPropertyValues("snowflake.jdbc.initialize-schema=always").run(JdbcStrategyTest::assertClaimed);
-
+        for (String when : List.of("NEVER", "embedded")) {
+            runner.withPropertyValues("snowflake.jdbc.initialize-schema=" + when, "snowflake.acquire-timeout=300ms")
+                    .run(context -> assertFailure(context).contains("CREATE TABLE IF NOT EXISTS snowflake_worker"));
+        }
+        runner.run(JdbcStrategyTest::assertClaimed);
         assertThat(mark(new DriverManagerDataSource(url))).endsWith("released");
+        embedded()
+                .withPropertyValues("snowflake.jdbc.initialize-schema=embedded")
+                .run(JdbcStrategyTest::assertClaimed);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"never", "always"})
+    @ExtendWith(OutputCaptureExtension.class)
+    void startUpWaitsForAMigrationInTheBackground(String when, CapturedOutput output) {
+        String url = "jdbc:h2:mem:" + UUID.randomUUID();
+        DataSource owner = new DriverManagerDataSource(url + ";DB_CLOSE_DELAY=-1");
+        new JdbcTemplate(owner)
+                .execute("CREATE USER app PASSWORD 'app'; GRANT SELECT, INSERT, UPDATE ON SCHEMA PUBLIC TO app");
+        CompletableFuture<Void> migration = CompletableFuture.runAsync(() -> {
+            await().atMost(Duration.ofSeconds(30)).until(() -> output.getOut().contains("Waiting up to"));
+            new ResourceDatabasePopulator(new ClassPathResource(DDL, getClass().getClassLoader())).execute(owner);
+        });
+        runner().withBean(DataSource.class, () -> new DriverManagerDataSource(url, "app", "app"))
+                .withPropertyValues("snowflake.jdbc.initialize-schema=" + when)
+                .run(JdbcStrategyTest::assertClaimed);
+        assertThat(migration).succeedsWithin(Duration.ofSeconds(30));
+    }
+
+    @Test
+    void aFlywayCustomizerThatNeedsTheGeneratorMakesNoCycle() throws IOException {
+        Files.writeString(directory.resolve("V1__items.sql"), "CREATE TABLE items (id BIGINT);");
+        ApplicationContextRunner application = embedded()
+                .withConfiguration(AutoConfigurations.of(FlywayAutoConfiguration.class))
+                .withPropertyValues(
+                        "spring.datasource.url=jdbc:h2:file:" + directory.resolve("db"),
+                        "spring.flyway.locations=filesystem:" + directory);
+        application
+                .withPropertyValues("snowflake.strategy=local")
+                .run(context -> assertThat(context).hasNotFailed());
+        generatorFirst(application).withUserConfiguration(Customizing.class).run(JdbcStrategyTest::assertClaimed);
     }
 
     @Test
@@ -197,6 +225,15 @@ class JdbcStrategyTest {
         @Bean
         MessageSource messageSource(IdGenerator ids) {
             return new StaticMessageSource();
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    static class Customizing {
+
+        @Bean
+        FlywayConfigurationCustomizer placeholder(IdGenerator ids) {
+            return flyway -> flyway.installedBy("run " + ids.nextId());
         }
     }
 

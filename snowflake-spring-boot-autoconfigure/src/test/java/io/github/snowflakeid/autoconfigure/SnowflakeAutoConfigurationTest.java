@@ -52,7 +52,7 @@ class SnowflakeAutoConfigurationTest {
     }
 
     @Test
-    void withNoSettingsTheHostNameIsHashedWithOneWarning(CapturedOutput output) {
+    void withNoSettingsAndNoDatabaseATestRunsLocallyAndOneLineSaysSo(CapturedOutput output) {
         runner.run(context -> {
             assertThat(context)
                     .hasBean("snowflakeIdGenerator")
@@ -60,17 +60,11 @@ class SnowflakeAutoConfigurationTest {
                     .isEqualTo(IdLayout.TWITTER);
             assertThat(output.getOut())
                     .containsOnlyOnce(
-                            "strategy hostname, worker ID " + nextParts(context).workerId() + "; layout: epoch 2010")
+                            "strategy local, worker ID " + nextParts(context).workerId() + "; layout: epoch 2010")
                     .contains("runs out 2080-07-10")
-                    .containsOnlyOnce("4% for 10 hosts and 50% for 38")
-                    .doesNotContain("StatefulSet");
+                    .containsOnlyOnce("a deployment needs")
+                    .doesNotContain("WARN");
         });
-    }
-
-    @Test
-    void onKubernetesTheWarningSaysWhatWorksThere(CapturedOutput output) {
-        runner.withPropertyValues("KUBERNETES_SERVICE_HOST=x")
-                .run(context -> assertThat(output).contains("StatefulSet", "snowflake.strategy=kubernetes"));
     }
 
     @Test
@@ -182,7 +176,7 @@ class SnowflakeAutoConfigurationTest {
                 "strategy=static                   | snowflake.worker-id is not set",
                 "strategy=etcd                     | snowflake.etcd.endpoints is not set",
                 "strategy=chubby                   | snowflake.strategy is 'chubby'",
-                "strategy=dice                     | Use one of static, hostname, etcd, jdbc",
+                "strategy=dice                     | Use one of static, hostname, local, etcd, jdbc",
                 "layout.preset=x                   | Use one of twitter, discord, instagram, sonyflake, javascript.",
                 "worker-id=1 etcd.endpoints=a      | are both set",
                 "layout.sequence-bits=13           | add up to 64 bits",

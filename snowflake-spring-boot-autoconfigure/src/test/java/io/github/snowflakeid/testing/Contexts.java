@@ -6,7 +6,11 @@ import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.IdParts;
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
+import java.io.IOException;
+import java.net.URL;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -29,6 +33,16 @@ public final class Contexts {
         return new ApplicationContextRunner()
                 .withConfiguration(AutoConfigurations.of(SnowflakeAutoConfiguration.class))
                 .withPropertyValues("snowflake.state-directory=" + stateDirectory);
+    }
+
+    /** The same application as if it ran from a jar: its class loader shows no folder. */
+    public static ApplicationContextRunner deployed(ApplicationContextRunner runner) {
+        return runner.withClassLoader(new ClassLoader(Contexts.class.getClassLoader()) {
+            @Override
+            public Enumeration<URL> getResources(String name) throws IOException {
+                return name.isEmpty() ? Collections.emptyEnumeration() : super.getResources(name);
+            }
+        });
     }
 
     /** Boot's auto-configurations with these simple names. List a class under its names in both Boot 3 and Boot 4. */

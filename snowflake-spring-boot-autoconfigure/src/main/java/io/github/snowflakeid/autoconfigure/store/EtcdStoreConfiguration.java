@@ -42,6 +42,11 @@ class EtcdStoreConfiguration extends StoreConfiguration {
     }
 
     @Override
+    public Optional<String> offer() {
+        return has(CLIENT) ? Optional.of("snowflake.etcd.endpoints=HOST:2379") : Optional.empty();
+    }
+
+    @Override
     public MarkStore open() {
         requireLibrary("io.etcd:jetcd-core", CLIENT);
         EtcdProperties etcd = beans.getBean(EtcdProperties.class);

@@ -23,7 +23,7 @@ record JdbcProperties(
         @KeyTraits(commonWord = true, mistakenAs = "jdbc.table") @DefaultValue("snowflake_worker")
         String tableName,
 
-        @DefaultValue("embedded") InitializeSchema initializeSchema)
+        @DefaultValue("always") InitializeSchema initializeSchema)
         implements OwnProperties {
 
     enum InitializeSchema {

@@ -5,10 +5,12 @@ import io.github.snowflakeid.worker.kubernetes.KubernetesStoreBuilder;
 import io.github.snowflakeid.worker.kubernetes.internal.ClusterAccess;
 import io.github.snowflakeid.worker.kubernetes.internal.Pod;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 
 /** The kubernetes strategy. A {@link Pod} bean stands in for the real pod in tests. */
 @Configuration(proxyBeanMethods = false)
@@ -17,6 +19,13 @@ class KubernetesStoreConfiguration extends StoreConfiguration {
 
     KubernetesStoreConfiguration(ConfigurableListableBeanFactory beans) {
         super("kubernetes", beans);
+    }
+
+    @Override
+    public Optional<String> offer() {
+        return beans.getBean(Environment.class).containsProperty("KUBERNETES_SERVICE_HOST")
+                ? Optional.of("snowflake.strategy=kubernetes, with a Role that may use Leases")
+                : Optional.empty();
     }
 
     @Override

@@ -2,7 +2,11 @@ package io.github.snowflakeid.autoconfigure.store;
 
 import com.mongodb.ConnectionString;
 import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.autoconfigure.internal.beans.BeanNames;
+import io.github.snowflakeid.autoconfigure.internal.beans.DatabaseFactory;
+import io.github.snowflakeid.autoconfigure.internal.beans.Launch;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
+import io.github.snowflakeid.autoconfigure.internal.beans.TestRunStore;
 import io.github.snowflakeid.worker.mongodb.BlockingMongoStore;
 import io.github.snowflakeid.worker.mongodb.ReactiveMongoStore;
 import java.time.Duration;
@@ -21,11 +25,13 @@ import org.springframework.util.StringUtils;
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(MongoProperties.class)
 @ImportRuntimeHints(StoreHints.class)
-class MongoStoreConfiguration extends StoreConfiguration {
+class MongoStoreConfiguration extends StoreConfiguration implements DatabaseFactory {
 
     static final String BLOCKING = "com.mongodb.client.MongoClient";
     static final String REACTIVE = "com.mongodb.reactivestreams.client.MongoClient";
     static final String SPRING_DATA = "org.springframework.data.mongodb.SessionSynchronization";
+    static final String FACTORY = "org.springframework.data.mongodb.MongoDatabaseFactory";
+    static final String REACTIVE_FACTORY = "org.springframework.data.mongodb.ReactiveMongoDatabaseFactory";
 
     /** Boot's bean that owns the reactive client's threads. The client does not declare that it needs it. */
     private static final String EVENT_LOOP = "nettyDriverCustomizer";
@@ -35,6 +41,23 @@ class MongoStoreConfiguration extends StoreConfiguration {
     MongoStoreConfiguration(ConfigurableListableBeanFactory beans, Environment environment) {
         super("mongodb", beans);
         this.environment = environment;
+    }
+
+    @Override
+    public String title() {
+        return "its MongoDB database";
+    }
+
+    @Override
+    public boolean isPresent() {
+        return !BeanNames.of(beans, BLOCKING, REACTIVE).isEmpty()
+                || (has(BLOCKING) && !BeanNames.of(beans, FACTORY).isEmpty())
+                || (has(REACTIVE) && !BeanNames.of(beans, REACTIVE_FACTORY).isEmpty());
+    }
+
+    @Override
+    public MarkStore openUnasked(Launch launch) {
+        return launch == Launch.TEST ? new TestRunStore(open()) : open();
     }
 
     @Override

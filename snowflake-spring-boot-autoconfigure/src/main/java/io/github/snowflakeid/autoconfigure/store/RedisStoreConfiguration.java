@@ -4,6 +4,7 @@ import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.worker.redis.RedisMarkStore;
 import io.lettuce.core.resource.ClientResources;
+import java.util.Optional;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Configuration;
@@ -21,6 +22,11 @@ class RedisStoreConfiguration extends StoreConfiguration {
 
     RedisStoreConfiguration(ConfigurableListableBeanFactory beans) {
         super("redis", beans);
+    }
+
+    @Override
+    public Optional<String> offer() {
+        return offerWith(PACKAGE + "RedisConnectionFactory", ", though Redis can forget");
     }
 
     @Override

@@ -1,20 +1,27 @@
 package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
+import io.github.snowflakeid.autoconfigure.internal.beans.BeanNames;
 import io.github.snowflakeid.autoconfigure.internal.beans.Clocks;
 import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
+import io.github.snowflakeid.autoconfigure.internal.beans.Launch;
 import io.github.snowflakeid.autoconfigure.internal.beans.NamedBeans;
+import io.github.snowflakeid.autoconfigure.internal.schema.Migrations;
 import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.internal.MissingTableException;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.SqlErrors;
 import io.github.snowflakeid.series.NumberSeries;
 import io.github.snowflakeid.series.internal.Series;
 import io.github.snowflakeid.series.internal.SeriesSettings;
 import io.github.snowflakeid.series.internal.SeriesTable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.apache.commons.logging.LogFactory;
-import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -68,8 +75,9 @@ class SeriesConfiguration {
 
         NumberSeries named(String name) {
             SeriesSettings settings = beans.getBean(SeriesProperties.class).settings(name, Clocks.of(beans));
-            if (!hasBean("javax.sql.DataSource")
-                    || !hasBean("org.springframework.transaction.PlatformTransactionManager")
+            if (BeanNames.of(beans, "javax.sql.DataSource").isEmpty()
+                    || BeanNames.of(beans, "org.springframework.transaction.PlatformTransactionManager")
+                            .isEmpty()
                     || !ClassUtils.isPresent(
                             "org.springframework.jdbc.core.JdbcTemplate", beans.getBeanClassLoader())) {
                 throw new SettingException(
@@ -77,17 +85,10 @@ class SeriesConfiguration {
                                 + " needs a JDBC or JPA transaction, and the application has no DataSource with a transaction manager. A series cannot work under R2DBC.",
                         "Add spring-boot-starter-jdbc or spring-boot-starter-data-jpa, or use a counter if gaps are acceptable.");
             }
-            beans.getBeanProvider(DataSource.class).ifUnique(dataSource -> Tables.prepare(beans, dataSource));
+            if (!Launch.isTraining()) {
+                beans.getBeanProvider(DataSource.class).ifUnique(dataSource -> Tables.prepare(beans, dataSource));
+            }
             return new Series(settings);
-        }
-
-        private boolean hasBean(String type) {
-            ClassLoader loader = beans.getBeanClassLoader();
-            return ClassUtils.isPresent(type, loader)
-                    && BeanFactoryUtils.beanNamesForTypeIncludingAncestors(
-                                            beans, ClassUtils.resolveClassName(type, loader), true, false)
-                                    .length
-                            > 0;
         }
     }
 
@@ -97,12 +98,22 @@ class SeriesConfiguration {
         static void prepare(ConfigurableListableBeanFactory beans, DataSource application) {
             JdbcProperties.InitializeSchema when =
                     beans.getBean(JdbcProperties.class).initializeSchema();
-            List<DataSource> databases = targets(application);
-            new Migrations(beans)
-                    .run(() -> databases.stream().allMatch(each -> when.appliesTo(each) || SeriesTable.exists(each)));
-            for (DataSource database : databases) {
+            Migrations migrations = new Migrations(beans);
+            Map<DataSource, Boolean> mayCreate = new LinkedHashMap<>();
+            for (DataSource database : targets(application)) {
+                mayCreate.put(database, migrations.run(database, when.appliesTo(database), () -> isMissing(database)));
+            }
+            migrations.await(() -> requireInAll(mayCreate));
+        }
+
+        /** A replica gets the table from its primary, so it is enough that some other database has it. */
+        private static void requireInAll(Map<DataSource, Boolean> mayCreate) {
+            List<MissingTableException> missing = new ArrayList<>();
+            mayCreate.forEach((database, create) -> {
                 try {
-                    SeriesTable.require(database, when.appliesTo(database));
+                    SeriesTable.require(database, create);
+                } catch (MissingTableException e) {
+                    missing.add(e);
                 } catch (SettingException e) {
                     throw e;
                 } catch (RuntimeException e) {
@@ -111,6 +122,19 @@ class SeriesConfiguration {
                     LogFactory.getLog(SnowflakeAutoConfiguration.class)
                             .warn("The table snowflake_series could not be checked or created: " + Messages.causes(e));
                 }
+            });
+            for (MissingTableException each : missing) {
+                if (missing.size() == mayCreate.size() || !SqlErrors.isReadOnly(each)) {
+                    throw each;
+                }
+            }
+        }
+
+        private static boolean isMissing(DataSource database) {
+            try {
+                return !SeriesTable.exists(database);
+            } catch (RuntimeException reportedLater) {
+                return false;
             }
         }
 

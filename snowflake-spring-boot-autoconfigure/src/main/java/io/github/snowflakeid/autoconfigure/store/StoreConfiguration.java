@@ -1,5 +1,6 @@
 package io.github.snowflakeid.autoconfigure.store;
 
+import io.github.snowflakeid.autoconfigure.internal.beans.BeanNames;
 import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
 import io.github.snowflakeid.internal.SettingException;
 import java.util.Arrays;
@@ -28,6 +29,13 @@ abstract class StoreConfiguration implements StoreFactory {
         return ClassUtils.isPresent(className, beans.getBeanClassLoader());
     }
 
+    /** The offer of this store, if the application has a bean of the type that it needs. */
+    final Optional<String> offerWith(String clientType, String remark) {
+        return BeanNames.of(beans, clientType).isEmpty()
+                ? Optional.empty()
+                : Optional.of("snowflake.strategy=" + name + remark);
+    }
+
     final void requireLibrary(String artifact, String className) {
         if (!has(className)) {
             throw refusal(
@@ -54,6 +62,6 @@ abstract class StoreConfiguration implements StoreFactory {
 
     /** The error for an application in which this strategy cannot work. */
     final SettingException refusal(String problem, String fix) {
-        return new SettingException("strategy", name, problem, fix);
+        return new SettingException("The " + name + " store cannot start: " + problem, fix);
     }
 }

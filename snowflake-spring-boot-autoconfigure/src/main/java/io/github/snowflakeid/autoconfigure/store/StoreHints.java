@@ -18,6 +18,8 @@ final class StoreHints implements RuntimeHintsRegistrar {
                 MongoStoreConfiguration.BLOCKING,
                 MongoStoreConfiguration.REACTIVE,
                 MongoStoreConfiguration.SPRING_DATA,
+                MongoStoreConfiguration.FACTORY,
+                MongoStoreConfiguration.REACTIVE_FACTORY,
                 ZooKeeperStoreConfiguration.CLIENT)) {
             hints.reflection().registerTypeIfPresent(loader, library);
         }

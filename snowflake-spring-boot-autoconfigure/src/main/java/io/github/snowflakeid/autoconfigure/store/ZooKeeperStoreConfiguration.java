@@ -3,6 +3,7 @@ package io.github.snowflakeid.autoconfigure.store;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.worker.zookeeper.ZooKeeperMarkStore;
+import java.util.Optional;
 import org.apache.curator.framework.CuratorFramework;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -19,6 +20,11 @@ class ZooKeeperStoreConfiguration extends StoreConfiguration {
 
     ZooKeeperStoreConfiguration(ConfigurableListableBeanFactory beans) {
         super("zookeeper", beans);
+    }
+
+    @Override
+    public Optional<String> offer() {
+        return offerWith(CLIENT, "");
     }
 
     @Override

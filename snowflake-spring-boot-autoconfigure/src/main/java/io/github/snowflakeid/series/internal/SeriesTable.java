@@ -1,6 +1,7 @@
 package io.github.snowflakeid.series.internal;
 
 import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.internal.MissingTableException;
 import io.github.snowflakeid.internal.SettingException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -69,10 +70,12 @@ public final class SeriesTable {
             refused = e;
         }
         if (!exists(dataSource)) {
-            throw new SettingException(
-                    "A series needs the table snowflake_series"
-                            + (refused == null ? "." : ": " + Messages.causes(refused) + "."),
-                    "Run this statement, or set snowflake.jdbc.initialize-schema=always with a user who may: " + ddl());
+            throw refused == null
+                    ? new MissingTableException("A series needs the table snowflake_series.", ddl())
+                    : new MissingTableException(
+                                    "A series needs the table snowflake_series: " + Messages.causes(refused) + ".",
+                                    ddl())
+                            .because(refused);
         }
     }
 

@@ -18,6 +18,11 @@ public interface StoreFactory {
         return Optional.empty();
     }
 
+    /** The setting that chooses this store, as a report offers it, if the application has what the store needs. */
+    default Optional<String> offer() {
+        return Optional.empty();
+    }
+
     /** Opens a new store. Only {@link Stores} calls this, and it closes the store. */
     MarkStore open();
 }

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
@@ -18,9 +19,11 @@ public final class Stores implements AutoCloseable {
     public static final String BEAN_NAME = "snowflakeMarkStores";
 
     private final List<StoreFactory> factories;
+    private final Launch launch;
     private final Map<String, MarkStore> opened = new ConcurrentHashMap<>();
 
-    public Stores(List<StoreFactory> factories) {
+    public Stores(List<StoreFactory> factories, Launch launch) {
+        this.launch = launch;
         this.factories = factories.stream()
                 .sorted(Comparator.comparing(StoreFactory::name))
                 .toList();
@@ -40,6 +43,19 @@ public final class Stores implements AutoCloseable {
         return factories;
     }
 
+    /** The kinds of database that the application has. */
+    public List<DatabaseFactory> databases() {
+        return factories.stream()
+                .filter(DatabaseFactory.class::isInstance)
+                .map(DatabaseFactory.class::cast)
+                .filter(DatabaseFactory::isPresent)
+                .toList();
+    }
+
+    public Launch launch() {
+        return launch;
+    }
+
     /** Returns the name that the key's value means, in any letter case: a store's, or one of the others. */
     public String choose(String key, String typed, String... others) {
         List<String> names = Stream.concat(Stream.of(others), factories.stream().map(StoreFactory::name))
@@ -52,17 +68,39 @@ public final class Stores implements AutoCloseable {
 
     /** Returns the one store of a name that {@link #choose} gave. The caller does not close it. */
     public MarkStore get(String name) {
-        MarkStore shared = opened.get(name);
+        return once(
+                name,
+                () -> factories.stream()
+                        .filter(factory -> factory.name().equals(name))
+                        .findFirst()
+                        .orElseThrow()
+                        .open());
+    }
+
+    /** Returns the store in a database that the library chose. */
+    public MarkStore unasked(DatabaseFactory database) {
+        return once("unasked " + database.name(), () -> database.openUnasked(launch));
+    }
+
+    /** Returns the store in a database that is only looked into. */
+    public MarkStore toRead(DatabaseFactory database) {
+        return once("reading " + database.name(), database::openToRead);
+    }
+
+    /** Returns the store that a bean of the application's is. */
+    public MarkStore own(MarkStore bean) {
+        return launch == Launch.TRAINING ? once("custom", MemoryStore::new) : bean;
+    }
+
+    private MarkStore once(String key, Supplier<MarkStore> opener) {
+        MarkStore shared = opened.get(key);
         if (shared != null) {
             return shared;
         }
-        // No lock is held, because opening creates beans, and one of them may ask for the store too.
-        MarkStore store = factories.stream()
-                .filter(factory -> factory.name().equals(name))
-                .findFirst()
-                .orElseThrow()
-                .open();
-        MarkStore earlier = opened.putIfAbsent(name, store);
+        // No lock is held, because opening creates beans, and one of them may ask for the store too. A training run
+        // happens where an image is built, and no store can be reached there.
+        MarkStore store = launch == Launch.TRAINING ? new MemoryStore() : opener.get();
+        MarkStore earlier = opened.putIfAbsent(key, store);
         if (earlier == null) {
             return store;
         }

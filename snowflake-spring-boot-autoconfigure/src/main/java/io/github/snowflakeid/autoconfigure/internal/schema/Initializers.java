@@ -1,9 +1,5 @@
-package io.github.snowflakeid.autoconfigure.store;
+package io.github.snowflakeid.autoconfigure.internal.schema;
 
-import io.github.snowflakeid.WorkerUnavailableException;
-import io.github.snowflakeid.internal.MissingTableException;
-import io.github.snowflakeid.internal.SettingException;
-import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -13,43 +9,60 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
+import org.springframework.beans.factory.BeanCreationException;
+import org.springframework.beans.factory.BeanCurrentlyInCreationException;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ClassUtils;
 
 /**
- * Runs the application's database initialisers ahead of the jdbc strategy. Declaring that order on the generator would
- * impose it on every strategy, and make a cycle wherever an initialiser needs the generator.
+ * Runs the application's database initialisers, such as Flyway, ahead of a user of our tables. Declaring that order on
+ * the generator would impose it on every strategy, and make a cycle wherever an initialiser needs the generator.
  */
-final class Migrations {
-
-    static final String MARKER = "snowflakeMigrationsMarker";
-
-    /** The type of the bean whose definition lists the initialisers. */
-    static final class Marker {}
+final class Initializers {
 
     private final ConfigurableListableBeanFactory beans;
 
-    Migrations(ConfigurableListableBeanFactory beans) {
+    Initializers(ConfigurableListableBeanFactory beans) {
         this.beans = beans;
     }
 
-    /** Deferred initialisers wait for JPA, whose listeners may need the generator, so they run only as a last resort. */
-    void run(BooleanSupplier tableIsAssured) {
+    /**
+     * Runs the initialisers, and returns false if one could not run because it is waiting for the caller. Deferred
+     * initialisers wait for JPA, whose listeners may need the generator, so they run only if the table needs them.
+     */
+    boolean run(BooleanSupplier tableIsAssured) {
+        boolean all = true;
         List<String> deferred = new ArrayList<>();
-        for (String initializer : dependsOn(MARKER)) {
+        for (String initializer : dependsOn(Migrations.MARKER)) {
             if (reaches(initializer, beans::isCurrentlyInCreation)) {
-                continue;
-            }
-            if (reaches(initializer, this::isJpa)) {
+                all = false;
+            } else if (reaches(initializer, this::isJpa)) {
                 deferred.add(initializer);
             } else {
-                beans.getBean(initializer);
+                all &= create(initializer);
             }
         }
         if (!deferred.isEmpty() && !tableIsAssured.getAsBoolean()) {
-            deferred.forEach(beans::getBean);
+            for (String initializer : deferred) {
+                all &= create(initializer);
+            }
+        }
+        return all;
+    }
+
+    /** Spring discards the beans of a cycle, and creates them again when their turn comes. */
+    private boolean create(String initializer) {
+        try {
+            beans.getBean(initializer);
+            return true;
+        } catch (BeanCreationException e) {
+            if (e.getMostSpecificCause() instanceof BeanCurrentlyInCreationException cycle
+                    && cycle.getBeanName() != null
+                    && beans.isCurrentlyInCreation(cycle.getBeanName())) {
+                return false;
+            }
+            throw e;
         }
     }
 
@@ -79,24 +92,5 @@ final class Migrations {
         return type != null
                 && Stream.concat(Stream.of(type), ClassUtils.getAllInterfacesForClassAsSet(type).stream())
                         .anyMatch(each -> each.getName().equals("jakarta.persistence.EntityManagerFactory"));
-    }
-
-    /** Whether the jdbc strategy's table exists. */
-    enum TableState {
-        PRESENT,
-        MISSING,
-        /** The database failed in some other way, which the claim reports if it lasts. */
-        UNKNOWN;
-
-        static TableState of(DataSource dataSource, String tableName) {
-            try {
-                new JdbcMarkStore(dataSource, tableName, false).read("default", "layout");
-                return PRESENT;
-            } catch (MissingTableException e) {
-                return MISSING;
-            } catch (SettingException | WorkerUnavailableException e) {
-                return UNKNOWN;
-            }
-        }
     }
 }

@@ -1,10 +1,12 @@
 package io.github.snowflakeid.autoconfigure.internal.settings;
 
+import io.github.snowflakeid.internal.Defaults;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +24,7 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.convert.ApplicationConversionService;
+import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.convert.ConversionException;
 import org.springframework.core.convert.TypeDescriptor;
 import org.springframework.core.env.Environment;
@@ -49,6 +52,13 @@ public final class TypedValues extends AbstractBindHandler {
         return Binder.get(environment)
                 .bind(KnownKey.PREFIX + key, target, handler)
                 .orElse(otherwise);
+    }
+
+    /** For code that runs in a test slice too, where the generator's settings are not bound. */
+    public static Duration acquireTimeout(Environment environment) {
+        String typed =
+                bind(environment, "acquire-timeout", Bindable.of(String.class), Defaults.ACQUIRE_TIMEOUT_SECONDS + "s");
+        return DurationStyle.detectAndParse(typed, ChronoUnit.SECONDS);
     }
 
     public static ZoneId zone(String key, String typed) {
