@@ -52,9 +52,9 @@ CREATE SEQUENCE public.snowflake_id_seq
     NO MAXVALUE
     CACHE 1;
 COMMENT ON SEQUENCE public.snowflake_id_seq IS 'snowflake-sql/1 epoch=1288834974657 tick=1 bits=41+10+12<<0 node=1023';
-INSERT INTO public.purchase VALUES (2138099178708922368);
-INSERT INTO public.purchase VALUES (2138099178742476800);
-INSERT INTO public.purchase VALUES (2138099178742476801);
-SELECT pg_catalog.setval('public.snowflake_id_seq', 2138099178738286593, true);
+INSERT INTO public.purchase VALUES (7428963422189907968);
+INSERT INTO public.purchase VALUES (7428963422223462400);
+INSERT INTO public.purchase VALUES (7428963422223462401);
+SELECT pg_catalog.setval('public.snowflake_id_seq', 7428963422219272193, true);
 ALTER TABLE ONLY public.purchase
     ADD CONSTRAINT purchase_pkey PRIMARY KEY (id);

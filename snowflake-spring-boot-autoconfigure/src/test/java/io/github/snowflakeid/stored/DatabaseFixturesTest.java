@@ -2,6 +2,7 @@ package io.github.snowflakeid.stored;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.sql.IdSql;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -63,6 +65,7 @@ class DatabaseFixturesTest {
     void todaysScriptGoesOnAboveTheStoredIds(Release release) throws IOException {
         load(release, SEQUENCE);
         List<Long> stored = purchases();
+        assertThat(IdLayout.TWITTER.decode(stored.get(0)).timestamp()).isInTheFuture();
 
         DatabaseWriter.makeIds(postgres.url());
 
@@ -100,6 +103,10 @@ class DatabaseFixturesTest {
         Fixtures.write(SERIES, dump(postgres));
         try (Database ahead = Database.postgres()) {
             ahead.withOwnClock().accept((int) Duration.ofDays(40 * 365).toSeconds());
+            // The server reads its clock's offset only once a second.
+            await().until(() -> ahead.sql()
+                    .queryForObject("SELECT now()", OffsetDateTime.class)
+                    .isAfter(OffsetDateTime.now(ZoneOffset.UTC).plusYears(39)));
             Release.runOnLatest(DatabaseWriter.class, "sql", ahead.url());
             Fixtures.write(SEQUENCE, dump(ahead));
         }
