@@ -8,9 +8,6 @@ spring:
     # the counters have given back their unused numbers.
     url: jdbc:h2:file:${DATA_DIR:./id-service-data}/ids;WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE
 snowflake:
-  strategy: jdbc
-  jdbc:
-    initialize-schema: always
   counters:
     ticket:
       start: 1

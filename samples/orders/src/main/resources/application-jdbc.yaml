@@ -1,7 +1,3 @@
 spring:
   datasource:
     url: ${DATABASE_URL:jdbc:postgresql://127.0.0.1:5432/postgres?user=postgres}
-snowflake:
-  strategy: jdbc
-  jdbc:
-    initialize-schema: always

@@ -35,8 +35,7 @@ class Application {
                                         : "org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration"),
                         "snowflake.worker-id=1",
                         "snowflake.state-directory=" + System.getProperty("bench.work") + "/marks",
-                        "snowflake.etcd.endpoints=" + System.getProperty("bench.etcd"),
-                        "snowflake.jdbc.initialize-schema=always")
+                        "snowflake.etcd.endpoints=" + System.getProperty("bench.etcd"))
                 .properties(settings)
                 .run();
         Objects.requireNonNull(

@@ -80,8 +80,7 @@ final class Startup {
                 "--server.address=127.0.0.1",
                 "--server.port=0",
                 "--spring.datasource.url=" + System.getProperty("bench.jdbc"),
-                "--spring.jpa.hibernate.ddl-auto=create",
-                "--snowflake.state-directory=" + System.getProperty("bench.work") + "/marks");
+                "--spring.jpa.hibernate.ddl-auto=create");
         if (idAndMillis.get(0).equals("0") != start.equals(CASES.get(0))) {
             throw new IOException(start.name() + " gave the key " + idAndMillis.get(0) + ". Check its class path.");
         }

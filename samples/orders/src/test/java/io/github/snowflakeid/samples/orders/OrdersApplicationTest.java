@@ -26,8 +26,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 @SpringBootTest(
         webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
-        properties = {"snowflake.state-directory=target/marks", "snowflake.public-id.keys=" + OrdersApplicationTest.KEY
-        })
+        properties = "snowflake.public-id.keys=" + OrdersApplicationTest.KEY)
 class OrdersApplicationTest {
 
     static final String KEY = "slisu0/UPRjSaqzULc5WVsCMozVlLWvLgTfd5TK+4Qo=";

@@ -2,13 +2,10 @@ package io.github.snowflakeid.samples.quickstart;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.snowflakeid.IdLayout;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 
@@ -16,18 +13,15 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 class QuickstartApplicationTest {
 
     @Test
-    void printsGeneratedAndSavedIdsAndExits(CapturedOutput output, @TempDir Path state) {
-        QuickstartApplication.main(new String[] {"--snowflake.state-directory=" + state});
+    void printsGeneratedAndSavedIdsAndExits(CapturedOutput output) {
+        QuickstartApplication.main(new String[0]);
 
         List<Long> ids = Pattern.compile("(?:generated|saved) +(\\d+) IdParts")
                 .matcher(output.getOut())
                 .results()
                 .map(line -> Long.parseLong(line.group(1)))
                 .toList();
-        assertThat(ids)
-                .hasSize(5)
-                .doesNotHaveDuplicates()
-                .isSorted()
-                .allMatch(id -> IdLayout.TWITTER.decode(id).workerId() == 1);
+        assertThat(ids).hasSize(5).doesNotHaveDuplicates().isSorted();
+        assertThat(output.getOut()).contains("strategy jdbc");
     }
 }
