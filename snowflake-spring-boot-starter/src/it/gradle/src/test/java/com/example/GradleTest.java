@@ -46,7 +46,7 @@ class GradleTest {
     @Test
     void theLeanFormIssuesIdsWithNoJarOfJetcd() {
         assertThat(outputOf("lean"))
-                .containsSubsequence("class path: ", "strategy hostname", "issued IdParts")
+                .containsSubsequence("class path: ", "strategy local", "issued IdParts")
                 .doesNotContainPattern("class path: .*(jetcd|grpc|vertx|netty|protobuf|guava)");
     }
 

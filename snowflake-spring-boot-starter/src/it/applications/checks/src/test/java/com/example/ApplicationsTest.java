@@ -29,7 +29,7 @@ class ApplicationsTest {
 
     /** Each strategy, and the JVM options that choose it. */
     static Stream<Arguments> strategies() {
-        return Stream.of(arguments("etcd", List.of(ETCD)), arguments("jdbc", List.of("-Dsnowflake.strategy=jdbc")));
+        return Stream.of(arguments("etcd", List.of(ETCD)), arguments("jdbc", List.of()));
     }
 
     /** The application was processed with no settings, so the strategy can only come from run time. */
@@ -60,17 +60,23 @@ class ApplicationsTest {
     }
 
     @Test
-    void withNoSettingsNoClassOfAStoreOrAnAdapterIsLoaded(@TempDir Path directory) throws IOException {
+    void withNoStoreNoClassOfAStoreOrAnAdapterIsLoaded(@TempDir Path directory) throws IOException {
         Path log = directory.resolve("classes.log");
 
-        assertThat(FatJar.run("minimal", 0, "-Xlog:class+load:file=" + log))
-                .containsSubsequence("strategy hostname", "issued IdParts");
+        assertThat(FatJar.run("minimal", 0, "-Dsnowflake.strategy=local", "-Xlog:class+load:file=" + log))
+                .containsSubsequence("strategy local", "issued IdParts");
         assertThat(Files.readAllLines(log))
                 .isNotEmpty()
                 .noneMatch(line -> line.matches(
                         ".* io\\.github\\.snowflakeid\\.\\S*(Hibernate|DataJdbc|R2dbc|Mybatis|MongoKey)\\w* .*"))
                 .filteredOn(line -> line.matches(".* io\\.(etcd|grpc|netty|vertx)\\..*") && !isProbedByBoot3(line))
                 .isEmpty();
+    }
+
+    @Test
+    void aJarWithNoDatabaseAndNoStrategyStops() {
+        assertThat(FatJar.run("minimal", 1))
+                .containsSubsequence("APPLICATION FAILED TO START", "no DataSource", "snowflake.strategy=local");
     }
 
     @Test

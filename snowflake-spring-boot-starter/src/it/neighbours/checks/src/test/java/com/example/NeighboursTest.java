@@ -21,7 +21,8 @@ class NeighboursTest {
     @ParameterizedTest
     @ValueSource(strings = {"fabric8-vertx4", "fabric8-vertx5", "old-grpc", "webflux-lettuce"})
     void aNeighbourWorksWhenEtcdIsUnused(String neighbour) {
-        assertThat(FatJar.run(neighbour, 0)).containsSubsequence("strategy hostname", "answered pong", "issued ");
+        assertThat(FatJar.run(neighbour, 0, "-Dsnowflake.strategy=local"))
+                .containsSubsequence("strategy local", "answered pong", "issued ");
     }
 
     @ParameterizedTest
