@@ -139,6 +139,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-database-postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <scope>test</scope>
@@ -159,6 +164,8 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <testIncludes>
+            <testInclude>**/autoconfigure/DefaultStrategyTest.java</testInclude>
+            <testInclude>**/autoconfigure/TestSuiteTest.java</testInclude>
             <testInclude>**/series/SeriesSlicesTest.java</testInclude>
             <testInclude>**/json/**/*Test.java</testInclude>
             <testInclude>**/persistence/**/*Test.java</testInclude>

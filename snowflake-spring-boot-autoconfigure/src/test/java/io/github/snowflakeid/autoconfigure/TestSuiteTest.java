@@ -8,6 +8,10 @@ import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.testing.Contexts;
+import io.github.snowflakeid.testing.Database;
+import io.github.snowflakeid.testing.MongoServer;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,6 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,6 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
@@ -40,14 +47,72 @@ class TestSuiteTest {
     @ParameterizedTest
     @ValueSource(strings = {"DELETE FROM snowflake_worker", "DROP ALL OBJECTS", "SHUTDOWN"})
     void aWipeCausesNoPauseAndNoWarning(String wipe, CapturedOutput output) {
-        application().withPropertyValues("snowflake.reserve-ahead=200ms").run(cached -> {
+        assertUnnoticed(application(), () -> sql.execute(wipe), output);
+    }
+
+    @Test
+    @Tag("server")
+    void norDoesAScriptThatTruncatesOrFlywaysClean(CapturedOutput output) throws IOException {
+        Path scripts = Files.createDirectory(directory.resolve("migrations"));
+        Files.writeString(scripts.resolve("V1__note.sql"), "CREATE TABLE note (id bigint PRIMARY KEY)");
+        try (Database postgres = Database.postgres()) {
+            Flyway flyway = Flyway.configure()
+                    .dataSource(new DriverManagerDataSource(postgres.url()))
+                    .locations("filesystem:" + scripts)
+                    .cleanDisabled(false)
+                    .load();
+            flyway.migrate();
+            assertUnnoticed(on(postgres), () -> postgres.sql().execute("TRUNCATE note, snowflake_worker"), output);
+            postgres.sql().execute("TRUNCATE snowflake_worker");
+            assertUnnoticed(
+                    on(postgres),
+                    () -> {
+                        flyway.clean();
+                        assertThat(flyway.migrate().migrationsExecuted).isOne();
+                    },
+                    output);
+        }
+    }
+
+    @Test
+    @Tag("full")
+    void norDoesADroppedMongoDatabase(CapturedOutput output) {
+        try (MongoServer mongo = MongoServer.orContainer()) {
+            assertUnnoticed(
+                    withCounter()
+                            .withConfiguration(Contexts.boots("MongoAutoConfiguration"))
+                            .withPropertyValues(mongo.springProperties()),
+                    mongo::wipe,
+                    output);
+        }
+    }
+
+    /** A container stops with its test class, and the cached context closes only when the whole run ends. */
+    @Test
+    @Tag("server")
+    void aServerThatStopsBeforeTheContextClosesCausesNoWarning(CapturedOutput output) {
+        long[] t = new long[1]; // ONCE
+        try (Database postgres = Database.postgres()) {
+            on(postgres).withPropertyValues("snowflake.reserve-ahead=200ms").run(cached -> {
+                assertThat(cached.getBean(IdCounter.class).next()).isEqualTo(1);
+                postgres.crash();
+                outliveTheReservation(cached);
+                t[0] = System.nanoTime(); // ONCE
+            });
+            System.out.println("FIGURE close ms " + (System.nanoTime() - t[0]) / 1_000_000); // ONCE
+        }
+        assertThat(output.getAll()).doesNotContain("WARN", "ERROR");
+    }
+
+    /** A cached context lives through the wipe, and then another context starts. */
+    private static void assertUnnoticed(ApplicationContextRunner application, Runnable wipe, CapturedOutput output) {
+        application.withPropertyValues("snowflake.reserve-ahead=200ms").run(cached -> {
             IdCounter tickets = cached.getBean(IdCounter.class);
             List<Long> numbers = new ArrayList<>(List.of(tickets.next()));
-            sql.execute(wipe);
-            Instant later = Instant.now().plusMillis(500);
-            await().atMost(Duration.ofSeconds(30))
-                    .until(() -> nextParts(cached).timestamp().isAfter(later));
-            application().run(next -> {
+            wipe.run();
+
+            outliveTheReservation(cached);
+            application.run(next -> {
                 assertThat(next.getBean(IdGenerator.class).nextId()).isPositive();
                 assertThat(next.getBean(IdCounter.class).next()).isEqualTo(1);
                 for (int i = 0; i < 20; i++) {
@@ -59,6 +124,12 @@ class TestSuiteTest {
                     .isZero();
         });
         assertThat(output.getAll()).doesNotContain("WARN", "ERROR", "grace");
+    }
+
+    private static void outliveTheReservation(ConfigurableApplicationContext context) {
+        Instant later = Instant.now().plusMillis(500);
+        await().atMost(Duration.ofSeconds(30))
+                .until(() -> nextParts(context).timestamp().isAfter(later));
     }
 
     @Test
@@ -91,8 +162,16 @@ class TestSuiteTest {
     }
 
     private ApplicationContextRunner application() {
-        return Contexts.runner(directory)
-                .withBean(DataSource.class, () -> database)
-                .withPropertyValues("snowflake.counters.ticket.max-block=2");
+        return withCounter().withBean(DataSource.class, () -> database);
+    }
+
+    private ApplicationContextRunner on(Database server) {
+        return withCounter()
+                .withConfiguration(Contexts.boots("DataSourceAutoConfiguration"))
+                .withPropertyValues("spring.datasource.url=" + server.url());
+    }
+
+    private ApplicationContextRunner withCounter() {
+        return Contexts.runner(directory).withPropertyValues("snowflake.counters.ticket.max-block=2");
     }
 }
