@@ -91,15 +91,12 @@ class TestSuiteTest {
     @Test
     @Tag("server")
     void aServerThatStopsBeforeTheContextClosesCausesNoWarning(CapturedOutput output) {
-        long[] t = new long[1]; // ONCE
         try (Database postgres = Database.postgres()) {
             on(postgres).withPropertyValues("snowflake.reserve-ahead=200ms").run(cached -> {
                 assertThat(cached.getBean(IdCounter.class).next()).isEqualTo(1);
                 postgres.crash();
                 outliveTheReservation(cached);
-                t[0] = System.nanoTime(); // ONCE
             });
-            System.out.println("FIGURE close ms " + (System.nanoTime() - t[0]) / 1_000_000); // ONCE
         }
         assertThat(output.getAll()).doesNotContain("WARN", "ERROR");
     }

@@ -32,7 +32,6 @@ class LaunchIT {
     void withNoDatabaseADeploymentStopsWithAShortReport() throws Exception {
         try (Deployment deployment = new Deployment(Deployment.java(image), List.of())) {
             String log = deployment.finish(1);
-            System.out.println(log); // ONCE
             assertThat(log).contains("APPLICATION FAILED TO START").doesNotContain("\tat ");
             assertThat(log.substring(log.indexOf("Description:")))
                     .contains("no DataSource or MongoDB", "snowflake.worker-id=", "snowflake.strategy=local")
@@ -60,7 +59,7 @@ class LaunchIT {
     void aTrainingRunReachesNoStore(String settings) throws Exception {
         List<String> java = Deployment.java(image);
         java.add("-Dspring.context.exit=onRefresh");
-        try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
             String arguments = ("--snowflake.counters.ticket.start=1 " + settings)
                     .replace("SILENT", "127.0.0.1:" + silent.getLocalPort())
                     .replace("CLOSED", "127.0.0.1:" + Machine.freePort());

@@ -55,7 +55,7 @@ class LikeHostsIT {
     @Tag("server")
     void onPostgres() throws Exception {
         try (Database postgres = Database.postgres()) {
-            assertNoRepeatAndASeries("PostgreSQL", postgres);
+            assertNoRepeatAndASeries(postgres);
         }
     }
 
@@ -63,7 +63,7 @@ class LikeHostsIT {
     @Tag("full")
     void onMySql() throws Exception {
         try (Database mySql = Database.mySql()) {
-            assertNoRepeatAndASeries("MySQL", mySql);
+            assertNoRepeatAndASeries(mySql);
         }
     }
 
@@ -72,7 +72,6 @@ class LikeHostsIT {
     void onMongo() throws Exception {
         try (MongoServer mongo = new MongoServer()) {
             assertNoRepeat(
-                    "MongoDB",
                     Stream.of(mongo.springProperties()).map("--"::concat).toList(),
                     collection -> mongo.database()
                             .getCollection(collection)
@@ -91,35 +90,29 @@ class LikeHostsIT {
             String url = createTables(postgres);
             assertThat(runPair(image, image, List.of(url, "--write=purchase", "--snowflake.strategy=local")))
                     .containsExactly(hash, hash);
-            repeats("local", column(postgres, "purchase"));
-            postgres.sql().execute("TRUNCATE purchase; DROP TABLE IF EXISTS snowflake_worker"); // ONCE
-            runPair(released, released, List.of(url, "--write=purchase")); // ONCE
-            repeats("old pair", column(postgres, "purchase")); // ONCE
 
             postgres.sql().execute("TRUNCATE purchase");
             assertThat(runPair(released, image, List.of(url, "--write=purchase")))
                     .startsWith(hash)
                     .doesNotHaveDuplicates();
-            assertThat(repeats("beside " + Release.latest(), column(postgres, "purchase")))
-                    .isZero();
+            assertThat(repeats(column(postgres, "purchase"))).isZero();
         }
     }
 
-    private static void assertNoRepeatAndASeries(String title, Database database) throws Exception {
+    private static void assertNoRepeatAndASeries(Database database) throws Exception {
         String url = createTables(database);
-        assertNoRepeat(title, List.of(url), table -> column(database, table));
+        assertNoRepeat(List.of(url), table -> column(database, table));
 
         runPair(image, image, List.of(url, "--write=invoice", "--snowflake.series.invoice.start=1"));
         assertThat(column(database, "invoice"))
                 .isEqualTo(LongStream.rangeClosed(1, 2 * NUMBERS).boxed().toList());
     }
 
-    private static void assertNoRepeat(String title, List<String> database, Function<String, List<Long>> stored)
-            throws Exception {
+    private static void assertNoRepeat(List<String> database, Function<String, List<Long>> stored) throws Exception {
         List<String> arguments = new ArrayList<>(database);
         arguments.add("--write=purchase,ticket");
         assertThat(runPair(image, image, arguments)).doesNotHaveDuplicates();
-        assertThat(repeats(title, stored.apply("purchase"))).isZero();
+        assertThat(repeats(stored.apply("purchase"))).isZero();
         assertThat(stored.apply("ticket")).hasSize(2 * NUMBERS).doesNotHaveDuplicates();
     }
 
@@ -152,10 +145,8 @@ class LikeHostsIT {
         return database.sql().queryForList("SELECT id FROM " + table + " ORDER BY id", Long.class);
     }
 
-    private static int repeats(String title, List<Long> ids) {
+    private static int repeats(List<Long> ids) {
         assertThat(ids.size()).isEqualTo(40_000);
-        int repeats = ids.size() - new HashSet<>(ids).size();
-        System.out.println("FIGURE hosts " + hosts + ", " + title + ": " + repeats + " repeats in " + ids.size());
-        return repeats;
+        return ids.size() - new HashSet<>(ids).size();
     }
 }

@@ -44,7 +44,7 @@ class SeriesBeansTest {
         """)
     void aBadSettingStopsStartUp(String setting, String message) {
         onJdbc(directory)
-                .withPropertyValues("snowflake." + setting)
+                .withPropertyValues("snowflake." + setting, "snowflake.acquire-timeout=1s")
                 .run(context -> assertFailure(context).contains(message));
     }
 

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,9 @@ public final class TestRunStore implements MarkStore, ShortLived {
 
     /** A pool whose server is gone takes far longer to say so, and would hold up the end of the run. */
     private static final long LONGEST_COURTESY_MILLIS = 500;
+
+    /** It is less than a counter waits for its store. */
+    private static final long LONGEST_ANSWER_SECONDS = 3;
 
     private final MarkStore database;
     private final MemoryStore copy = new MemoryStore();
@@ -88,7 +94,7 @@ public final class TestRunStore implements MarkStore, ShortLived {
 
     @Override
     public synchronized Optional<Instant> time() {
-        return wiped ? Optional.empty() : database.time();
+        return ask(() -> database.time().orElse(null));
     }
 
     @Override
@@ -100,13 +106,23 @@ public final class TestRunStore implements MarkStore, ShortLived {
         return ask(() -> database.read(entry.get(0), entry.get(1))).isPresent();
     }
 
-    /** The database's answer, or nothing if it has none or has been wiped. */
+    /** The database's answer, or nothing if it has none, or has been wiped or stopped. */
     private <T> Optional<T> ask(Supplier<@Nullable T> question) {
+        Supplier<Optional<T>> answer = () -> Optional.ofNullable(question.get());
         try {
-            return wiped ? Optional.empty() : Optional.ofNullable(question.get());
-        } catch (MissingTableException dropped) {
+            if (wiped) {
+                return Optional.empty();
+            }
+            // Until a worker ID is claimed, a database that fails is a fault of the test's set-up, and is reported.
+            return ownMarks.isEmpty()
+                    ? answer.get()
+                    : Platform.JVM.call("snowflake-marks", answer::get).get(LONGEST_ANSWER_SECONDS, TimeUnit.SECONDS);
+        } catch (MissingTableException | ExecutionException | TimeoutException gone) {
             wiped = true;
             return Optional.empty();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("Interrupted while waiting for the database.", e);
         }
     }
 
