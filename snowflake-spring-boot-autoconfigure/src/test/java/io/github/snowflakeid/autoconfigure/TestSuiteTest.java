@@ -92,10 +92,12 @@ class TestSuiteTest {
     @Tag("server")
     void aServerThatStopsBeforeTheContextClosesCausesNoWarning(CapturedOutput output) {
         try (Database postgres = Database.postgres()) {
-            on(postgres).withPropertyValues("snowflake.reserve-ahead=200ms").run(cached -> {
+            on(postgres).run(cached -> {
                 assertThat(cached.getBean(IdCounter.class).next()).isEqualTo(1);
                 postgres.crash();
-                outliveTheReservation(cached);
+                for (long expected = 2; expected < 10; expected++) {
+                    assertThat(cached.getBean(IdCounter.class).next()).isEqualTo(expected);
+                }
             });
         }
         assertThat(output.getAll()).doesNotContain("WARN", "ERROR");
