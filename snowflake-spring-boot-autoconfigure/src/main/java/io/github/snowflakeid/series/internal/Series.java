@@ -97,7 +97,7 @@ public final class Series implements NumberSeries {
     private SeriesRow row(LocalDate day) {
         return new SeriesRow(
                 settings,
-                CallersTransaction.dataSource(settings.title()),
+                OpenTransaction.current(settings.title()).dataSource(),
                 storedScope,
                 settings.periods().of(day));
     }
