@@ -40,8 +40,9 @@ class ArchitectureTest {
             internal.local                  : internal.issue
             internal.host                   : internal.issue
             internal.shared                 : internal.issue
-            counter..                       :
-            series..                        : counter..
+            internal.numbering              : counter..
+            counter..                       : internal.numbering
+            series..                        : counter.. internal.numbering
             sql                             :
             worker.etcd..                   :
             worker.jdbc                     :
@@ -50,7 +51,7 @@ class ArchitectureTest {
             worker.redis                    :
             worker.zookeeper                :
             persistence                     : persistence.internal.hibernate
-            persistence.internal.model      : persistence counter..
+            persistence.internal.model      : persistence counter.. internal.numbering
             persistence.internal.hibernate  : persistence persistence.internal.model
             persistence.internal.springdata : persistence persistence.internal.model
             persistence.internal.mybatis    : persistence persistence.internal.model
@@ -66,7 +67,7 @@ class ArchitectureTest {
             autoconfigure.internal.beans    : autoconfigure.internal.settings counter.. series..
             autoconfigure.internal.schema   : autoconfigure.internal.*
             autoconfigure                   : autoconfigure.internal.* counter..
-            autoconfigure.store             : autoconfigure autoconfigure.internal.* worker.* counter.. series..
+            autoconfigure.store             : autoconfigure autoconfigure.internal.* worker.* counter.. series.. internal.numbering
             autoconfigure.keys              : autoconfigure autoconfigure.internal.* counter.. persistence* series..
             autoconfigure.web               : autoconfigure autoconfigure.internal.* json*
             autoconfigure.actuate           : autoconfigure autoconfigure.internal.* counter..

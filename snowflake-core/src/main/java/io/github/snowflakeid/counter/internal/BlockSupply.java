@@ -4,6 +4,7 @@ import io.github.snowflakeid.internal.Entries;
 import io.github.snowflakeid.internal.Formats;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.numbering.TextFormat;
 import io.github.snowflakeid.internal.run.Platform.Job;
 import java.util.List;
 import java.util.Locale;

@@ -7,6 +7,8 @@ import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.internal.ShortLived;
+import io.github.snowflakeid.internal.numbering.TextFormat;
+import io.github.snowflakeid.internal.numbering.TextFormats;
 import io.github.snowflakeid.internal.run.Checkpoints;
 import io.github.snowflakeid.internal.run.Platform;
 import java.lang.ref.ReferenceQueue;
@@ -31,6 +33,7 @@ public final class CounterRegistry implements Checkpoints.Member {
     private static final int MOST_FIRST_STARTS_WARNED_OF = 20;
 
     private final Platform platform;
+    private final TextFormats formats = new TextFormats();
     private final Map<String, Counter> counters = new ConcurrentHashMap<>();
     private final IdentityHashMap<MarkStore, StoreQueue> queues = new IdentityHashMap<>();
     private final ReferenceQueue<Counter.Handle> collected = new ReferenceQueue<>();
@@ -55,7 +58,7 @@ public final class CounterRegistry implements Checkpoints.Member {
         BlockSupply running = known == null ? null : known.supply;
         TextFormat format = running != null && running.settings.equals(settings)
                 ? running.format
-                : new TextFormat(settings.key(""), settings.format(), settings.periods(), false);
+                : formats.ofCounter(settings.key(""), settings.format(), settings.periods());
         // Opening a store may create beans, so it comes before the lock.
         MarkStore store =
                 own != null ? own : known != null && !known.hasOwnStore ? known.supply.queue.store : otherwise.get();
@@ -204,6 +207,7 @@ public final class CounterRegistry implements Checkpoints.Member {
 
     public void close() {
         closed = true;
+        formats.clear();
         suspend();
     }
 

@@ -5,6 +5,7 @@ import io.github.snowflakeid.internal.Hashes;
 import io.github.snowflakeid.internal.Log;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.numbering.Periods;
 import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.HexFormat;

@@ -1,10 +1,10 @@
 package io.github.snowflakeid.series.internal;
 
 import io.github.snowflakeid.counter.IdCounters.Reset;
-import io.github.snowflakeid.counter.internal.KeyGuard;
-import io.github.snowflakeid.counter.internal.TextFormat;
 import io.github.snowflakeid.internal.Hashes;
 import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.internal.numbering.KeyGuard;
+import io.github.snowflakeid.internal.numbering.TextFormat;
 import io.github.snowflakeid.series.NumberSeries;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;

@@ -1,10 +1,11 @@
 package io.github.snowflakeid.series.internal;
 
 import io.github.snowflakeid.counter.IdCounters.Reset;
-import io.github.snowflakeid.counter.internal.Periods;
-import io.github.snowflakeid.counter.internal.TextFormat;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.numbering.Periods;
+import io.github.snowflakeid.internal.numbering.TextFormat;
+import io.github.snowflakeid.internal.numbering.TextFormats;
 import java.time.InstantSource;
 import java.util.Locale;
 
@@ -19,7 +20,12 @@ public record SeriesSettings(String name, long start, Periods periods, TextForma
                     "snowflake." + keys + "year-starts is set, but the series does not reset yearly.",
                     "Set snowflake." + keys + "reset=yearly, or remove it.");
         }
-        return new SeriesSettings(name, start, periods, new TextFormat(keys, format, periods, true), clock);
+        return new SeriesSettings(
+                name,
+                start,
+                periods,
+                new TextFormats().ofSeries("snowflake." + keys + "format", format, periods),
+                clock);
     }
 
     /** Stored format. Boot binds every spelling of a name to one entry, so all of them share one row too. */

@@ -2,8 +2,8 @@ package io.github.snowflakeid.persistence.internal.model;
 
 import io.github.snowflakeid.IdFormat;
 import io.github.snowflakeid.IdGenerator;
-import io.github.snowflakeid.counter.internal.KeyGuard;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.numbering.KeyGuard;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;

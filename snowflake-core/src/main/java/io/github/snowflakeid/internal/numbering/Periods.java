@@ -1,4 +1,4 @@
-package io.github.snowflakeid.counter.internal;
+package io.github.snowflakeid.internal.numbering;
 
 import io.github.snowflakeid.counter.IdCounters.Reset;
 import java.time.Instant;
@@ -22,12 +22,26 @@ public record Periods(Reset reset, ZoneId zone, MonthDay yearStarts) {
         };
     }
 
-    String at(long millis) {
+    public String at(long millis) {
         return of(dateAt(millis));
     }
 
     public LocalDate dateAt(long millis) {
         return LocalDate.ofInstant(Instant.ofEpochMilli(millis), zone);
+    }
+
+    /** The last day of the period that holds this date. */
+    LocalDate lastDay(LocalDate date) {
+        return switch (reset) {
+            case NEVER -> LocalDate.MAX;
+            case DAILY -> date;
+            case MONTHLY -> YearMonth.from(date).atEndOfMonth();
+            case YEARLY -> {
+                // A year that starts on 29 February starts on 1 March where there is no such day.
+                int next = startOfYear(date).getYear() + 1;
+                yield yearStarts.atYear(next).minusDays(yearStarts.isValidYear(next) ? 1 : 0);
+            }
+        };
     }
 
     LocalDate startOfYear(LocalDate date) {

@@ -1,4 +1,4 @@
-package io.github.snowflakeid.counter.internal;
+package io.github.snowflakeid.internal.numbering;
 
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
