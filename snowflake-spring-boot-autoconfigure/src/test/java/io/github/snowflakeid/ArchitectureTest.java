@@ -67,10 +67,11 @@ class ArchitectureTest {
             autoconfigure.internal.beans    : autoconfigure.internal.settings counter.. series..
             autoconfigure.internal.schema   : autoconfigure.internal.*
             autoconfigure                   : autoconfigure.internal.* counter..
-            autoconfigure.store             : autoconfigure autoconfigure.internal.* worker.* counter.. series.. internal.numbering
+            autoconfigure.store             : autoconfigure autoconfigure.internal.* worker.* counter.. internal.numbering
+            autoconfigure.series            : autoconfigure autoconfigure.internal.* counter.. internal.numbering series..
             autoconfigure.keys              : autoconfigure autoconfigure.internal.* counter.. persistence* series..
             autoconfigure.web               : autoconfigure autoconfigure.internal.* json*
-            autoconfigure.actuate           : autoconfigure autoconfigure.internal.* counter..
+            autoconfigure.actuate           : autoconfigure autoconfigure.internal.* counter.. series..
             """;
 
     @Test
@@ -139,6 +140,7 @@ class ArchitectureTest {
                         "counter.IdCounters$Reset",
                         "counter.CounterStatus",
                         "series.NumberSeries",
+                        "series.DocumentNumber",
                         "persistence.SnowflakeId",
                         "json.JsonStringId",
                         "json.PublicId",

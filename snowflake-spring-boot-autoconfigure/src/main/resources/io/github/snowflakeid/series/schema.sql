@@ -5,4 +5,4 @@ CREATE TABLE IF NOT EXISTS snowflake_series (
     period_key  VARCHAR(10) NOT NULL,
     last_number BIGINT      NOT NULL,
     PRIMARY KEY (series_name, scope_key, reset_rule, period_key)
-);
+) /*! ENGINE=InnoDB */;

@@ -8,7 +8,9 @@ import io.github.snowflakeid.autoconfigure.internal.beans.Launch;
 import io.github.snowflakeid.autoconfigure.internal.beans.MemoryStore;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.autoconfigure.internal.beans.TestRunStore;
+import io.github.snowflakeid.autoconfigure.internal.schema.JdbcProperties;
 import io.github.snowflakeid.autoconfigure.internal.schema.Migrations;
+import io.github.snowflakeid.autoconfigure.internal.schema.SchemaConfiguration;
 import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.internal.MissingTableException;
 import io.github.snowflakeid.internal.run.Platform;
@@ -21,13 +23,13 @@ import javax.sql.DataSource;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 
 /** The jdbc strategy. It touches no {@code DataSource} unless it is chosen. */
 @Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(JdbcProperties.class)
+@Import(SchemaConfiguration.class)
 class JdbcStoreConfiguration extends StoreConfiguration implements DatabaseFactory, DisposableBean {
 
     private static final String R2DBC = "io.r2dbc.spi.ConnectionFactory";

@@ -1,45 +1,43 @@
 package io.github.snowflakeid.series.internal;
 
-import io.github.snowflakeid.counter.IdCounters.Reset;
 import io.github.snowflakeid.internal.Messages;
-import io.github.snowflakeid.internal.SettingException;
-import io.github.snowflakeid.internal.numbering.Periods;
-import io.github.snowflakeid.internal.numbering.TextFormat;
 import io.github.snowflakeid.internal.numbering.TextFormats;
 import java.time.InstantSource;
 import java.util.Locale;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
 
-/** A series' checked settings. */
-public record SeriesSettings(String name, long start, Periods periods, TextFormat format, InstantSource clock) {
+/** What all views of one series have in common. */
+public final class SeriesSettings {
 
-    public static SeriesSettings of(String name, long start, Periods periods, String format, InstantSource clock) {
-        String keys = "series." + name + ".";
-        SettingException.inRange(keys + "start", start, 0, Long.MAX_VALUE - 1);
-        if (periods.reset() != Reset.YEARLY && !periods.yearStarts().equals(Periods.NEW_YEAR)) {
-            throw new SettingException(
-                    "snowflake." + keys + "year-starts is set, but the series does not reset yearly.",
-                    "Set snowflake." + keys + "reset=yearly, or remove it.");
-        }
-        return new SeriesSettings(
-                name,
-                start,
-                periods,
-                new TextFormats().ofSeries("snowflake." + keys + "format", format, periods),
-                clock);
-    }
+    final String name;
+    final String title;
 
     /** Stored format. Boot binds every spelling of a name to one entry, so all of them share one row too. */
-    String storedName() {
-        return name.toLowerCase(Locale.ROOT).replace("-", "").replace("_", "");
+    final String storedName;
+
+    final boolean chronological;
+    final boolean shared;
+    final InstantSource clock;
+
+    /** The database to read from outside a transaction. */
+    final Supplier<DataSource> database;
+
+    final TextFormats formats = new TextFormats();
+    final SeriesMeters meters = new SeriesMeters();
+
+    public SeriesSettings(
+            String name, boolean chronological, boolean shared, InstantSource clock, Supplier<DataSource> database) {
+        this.name = name;
+        this.chronological = chronological;
+        this.shared = shared;
+        this.clock = clock;
+        this.database = database;
+        title = "The series " + Messages.quote(name);
+        storedName = name.toLowerCase(Locale.ROOT).replace("-", "").replace("_", "");
     }
 
-    /** Stored format: the reset, and the first day of a fiscal year, as in {@code yearly--04-01}. */
-    String storedRule() {
-        return periods.reset().name().toLowerCase(Locale.ROOT)
-                + (periods.yearStarts().equals(Periods.NEW_YEAR) ? "" : periods.yearStarts());
-    }
-
-    String title() {
-        return "The series " + Messages.quote(name);
+    String key(String setting) {
+        return "snowflake.series." + name + "." + setting;
     }
 }

@@ -1,4 +1,4 @@
-package io.github.snowflakeid.autoconfigure.store;
+package io.github.snowflakeid.autoconfigure.internal.schema;
 
 import io.github.snowflakeid.autoconfigure.internal.settings.KeyTraits;
 import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
@@ -19,19 +19,19 @@ import org.springframework.util.ClassUtils;
 @ConfigurationProperties("snowflake.jdbc")
 @SharedPrefix
 @Lazy
-record JdbcProperties(
+public record JdbcProperties(
         @KeyTraits(commonWord = true, mistakenAs = "jdbc.table") @DefaultValue("snowflake_worker")
         String tableName,
 
         @DefaultValue("always") InitializeSchema initializeSchema)
         implements OwnProperties {
 
-    enum InitializeSchema {
+    public enum InitializeSchema {
         ALWAYS,
         EMBEDDED,
         NEVER;
 
-        boolean appliesTo(DataSource dataSource) {
+        public boolean appliesTo(DataSource dataSource) {
             ClassLoader loader = JdbcProperties.class.getClassLoader();
             return this == ALWAYS
                     || (this == EMBEDDED
