@@ -98,7 +98,7 @@ public final class OpenTransaction implements TransactionSynchronization, Priori
 
     /** The holder of each open transaction that is not suspended. */
     static Map<DataSource, Object> holders() {
-        Map<DataSource, Object> open = new IdentityHashMap<>(2);
+        Map<DataSource, Object> open = new HashMap<>(2);
         if (TransactionSynchronizationManager.isActualTransactionActive()
                 && TransactionSynchronizationManager.isSynchronizationActive()) {
             TransactionSynchronizationManager.getResourceMap().forEach((key, holder) -> {
