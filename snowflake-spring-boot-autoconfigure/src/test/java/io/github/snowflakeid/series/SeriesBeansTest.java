@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Machine;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -37,6 +38,8 @@ class SeriesBeansTest {
         series.invoice.reset=yearly       | snowflake.series.invoice.format
         series.invoice.year-starts=04-01  | does not reset yearly
         series.invoice.year-starts=02-29  | not a day of every year
+        series.invoice.year-starts=04/01  | such as 04-01
+        series.invoice.format={number}{end:yy} | never resets
         series.invoice.zone=Mars          | snowflake.series.invoice.zone is
         series.invoice.rest=yearly        | Did you mean snowflake.series.invoice.reset?
         jdbc.initialize-schema=never      | CREATE TABLE IF NOT EXISTS snowflake_series
@@ -46,6 +49,24 @@ class SeriesBeansTest {
         onJdbc(directory)
                 .withPropertyValues("snowflake." + setting, "snowflake.acquire-timeout=1s")
                 .run(context -> assertFailure(context).contains(message));
+    }
+
+    @Test
+    void theStartOfTheYearNeedsNoLeadingZeros() {
+        onJdbc(directory)
+                .withPropertyValues(
+                        "snowflake.series.invoice.reset=yearly",
+                        "snowflake.series.invoice.year-starts=4-1",
+                        "snowflake.series.invoice.format={date:yy}-{end:yy}/{number}")
+                .run(context -> {
+                    NumberSeries series = series(context).on(LocalDate.of(2027, 3, 31));
+
+                    assertThat(SeriesContract.committed(context, series::nextText))
+                            .isEqualTo("26-27/1");
+                    assertThat(context.getBean(JdbcTemplate.class)
+                                    .queryForList("SELECT reset_rule FROM snowflake_series", String.class))
+                            .containsExactly("yearly--04-01");
+                });
     }
 
     @Test

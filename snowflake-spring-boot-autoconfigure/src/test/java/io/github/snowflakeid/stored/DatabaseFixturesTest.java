@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.series.NumberSeries;
 import io.github.snowflakeid.sql.IdSql;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Machine;
@@ -12,9 +13,12 @@ import io.github.snowflakeid.testing.Release;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.MonthDay;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -24,6 +28,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 /** The series' table and the SQL sequence. Each fixture is a dump of the PostgreSQL database that a release used. */
 @Tag("server")
@@ -54,9 +59,19 @@ class DatabaseFixturesTest {
     @Test
     @Tag("full")
     void theLatestReleaseAndTodaysCodeTakeTurnsInASeries() {
-        assertThat(DatabaseWriter.takeNumbers(postgres.url())).isEqualTo(texts(1));
+        ApplicationContextRunner today = DatabaseWriter.application(postgres.url())
+                .withPropertyValues(Stream.of("invoice", "Credit-Note", "order", "payslip", "receipt")
+                        .map(name -> "snowflake.series." + name + ".chronological=true")
+                        .toArray(String[]::new));
+        DatabaseWriter.withEachSeries(today, DatabaseFixturesTest::leaveRowsThatTheReleaseDoesNotKnow);
+        assertThat(postgres.sql().queryForList("SELECT period_key FROM snowflake_series", String.class))
+                .contains("own", "tall", "t2020", "d2020", "t202006", "d202006", "t20200601", "d20200601");
+
+        // The release begins each period beside those rows, and later goes on in a period that has some of its own.
         Release.runOnLatest(DatabaseWriter.class, "series", postgres.url());
-        assertThat(DatabaseWriter.takeNumbers(postgres.url())).isEqualTo(texts(3));
+        assertThat(DatabaseWriter.withEachSeries(today, NumberSeries::nextText)).isEqualTo(texts(2));
+        Release.runOnLatest(DatabaseWriter.class, "series", postgres.url());
+        assertThat(DatabaseWriter.withEachSeries(today, NumberSeries::nextText)).isEqualTo(texts(4));
     }
 
     /** The fixture is decades ahead of the clock, so only the stored sequence leads above its IDs. */
@@ -110,6 +125,19 @@ class DatabaseFixturesTest {
             Release.runOnLatest(DatabaseWriter.class, "sql", ahead.url());
             Fixtures.write(SEQUENCE, dump(ahead));
         }
+    }
+
+    /** It takes no number in the periods that {@link DatabaseWriter#takeNumbers} uses. */
+    private static String leaveRowsThatTheReleaseDoesNotKnow(NumberSeries series) {
+        NumberSeries earlier = series.on(LocalDate.of(2020, 6, 1));
+        String period = series.preview().period();
+        if (period.equals("all")) {
+            earlier.continueAfter(99);
+            return "";
+        }
+        NumberSeries own = earlier.yearStarts(MonthDay.of(period.equals("2026") ? 4 : 1, 1));
+        own.continueAfter(7);
+        return own.nextText();
     }
 
     /** What {@link DatabaseWriter#takeNumbers} returns on its nth call. */

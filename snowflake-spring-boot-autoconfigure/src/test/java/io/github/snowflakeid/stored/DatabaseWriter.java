@@ -7,6 +7,7 @@ import io.github.snowflakeid.sql.IdSql;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
@@ -36,8 +37,13 @@ final class DatabaseWriter {
 
     /** Takes a number under each kind of reset and of scope, and returns the texts. */
     static List<String> takeNumbers(String url) {
+        return withEachSeries(application(url), NumberSeries::nextText);
+    }
+
+    /** Makes the call in one transaction on each kind of reset and of scope. */
+    static List<String> withEachSeries(ApplicationContextRunner application, Function<NumberSeries, String> call) {
         List<String> texts = new ArrayList<>();
-        application(url)
+        application
                 .withPropertyValues(
                         "snowflake.strategy=memory",
                         "snowflake.jdbc.initialize-schema=always",
@@ -59,8 +65,7 @@ final class DatabaseWriter {
                                         series(context, "order"),
                                         series(context, "payslip"),
                                         series(context, "receipt"))
-                                .forEach(series -> texts.add(
-                                        series.on(LocalDate.of(2027, 3, 31)).nextText()))));
+                                .forEach(series -> texts.add(call.apply(series.on(LocalDate.of(2027, 3, 31)))))));
         return texts;
     }
 
