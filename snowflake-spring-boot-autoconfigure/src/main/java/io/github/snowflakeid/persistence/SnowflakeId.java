@@ -32,6 +32,9 @@ public @interface SnowflakeId {
     /**
      * {@return whether Hibernate keeps a key that is already set} It suits imports. The price: saving a stale copy of
      * a deleted row inserts that row again.
+     *
+     * <p>On a member that a series fills, in any persistence layer, it admits a new entity that brings its own number,
+     * and an update that changes the number. The series then cannot prevent a gap or a repeat.
      */
     boolean allowAssigned() default false;
 
@@ -47,6 +50,9 @@ public @interface SnowflakeId {
      *
      * <p>It may also name a counter under {@code snowflake.counters}. A {@code String} then gets the counter's text and
      * takes no {@link #format}. A number gets the counter's number, never 0, and is refused if the counter resets.
+     *
+     * <p>It may likewise name a series under {@code snowflake.series}, except with MongoDB and R2DBC. The member is then
+     * the library's: a rollback unsets it, a new entity must leave it unset, and a stored entity keeps its number.
      */
     String generator() default "";
 }

@@ -107,6 +107,6 @@ class DataJdbcCopiesTest {
     @SuppressWarnings("unchecked")
     private static <T> T withKeys(T aggregate) {
         return (T)
-                new DataJdbcKeyCallback(KeySources.only(new AtomicLong()::incrementAndGet)).onBeforeConvert(aggregate);
+                new DataJdbcKeyCallback(KeySources.only(new AtomicLong()::incrementAndGet), () -> null).onBeforeConvert(aggregate);
     }
 }

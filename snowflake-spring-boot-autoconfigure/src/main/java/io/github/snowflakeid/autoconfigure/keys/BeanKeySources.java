@@ -1,5 +1,7 @@
 package io.github.snowflakeid.autoconfigure.keys;
 
+import java.util.Set;
+import java.util.Objects;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
@@ -30,6 +32,7 @@ class BeanKeySources implements KeySources, SmartInitializingSingleton {
     private final ListableBeanFactory beans;
     private final Queue<LazySource> unchecked = new ConcurrentLinkedQueue<>();
     private volatile boolean started;
+    private volatile @Nullable Set<String> seriesNames;
 
     BeanKeySources(ListableBeanFactory beans) {
         this.beans = beans;
@@ -37,7 +40,35 @@ class BeanKeySources implements KeySources, SmartInitializingSingleton {
 
     @Override
     public Supplier<Object> of(KeyType key) {
-        LazySource source = new LazySource(key);
+        return lazily(new LazySource(key, false));
+    }
+
+    @Override
+    public Supplier<Object> ofTenants(KeyType key) {
+        return lazily(new LazySource(key, true));
+    }
+
+    @Override
+    public boolean isSeries(KeyType key) {
+        return !key.generator().isEmpty() && seriesNames().contains(key.generator());
+    }
+
+    @Override
+    public boolean hasSeries() {
+        return !seriesNames().isEmpty();
+    }
+
+    /** It creates no series, which would need the database. */
+    private Set<String> seriesNames() {
+        Set<String> known = seriesNames;
+        if (known == null) {
+            known = Counters.seriesNames(beans).keySet();
+            seriesNames = known;
+        }
+        return known;
+    }
+
+    private LazySource lazily(LazySource source) {
         unchecked.add(source);
         if (started) {
             checkAll();
@@ -57,7 +88,7 @@ class BeanKeySources implements KeySources, SmartInitializingSingleton {
         }
     }
 
-    private Supplier<Object> find(KeyType key) {
+    private Supplier<Object> find(KeyType key, boolean hasTenant) {
         Map<String, String> names = Generators.beanNames(beans);
         String name = key.generator();
         String bean = names.get(name);
@@ -73,13 +104,7 @@ class BeanKeySources implements KeySources, SmartInitializingSingleton {
         Map<String, String> series = Counters.seriesNames(beans);
         String gapless = series.get(name);
         if (gapless != null) {
-            NumberSeries numbers = beans.getBean(gapless, NumberSeries.class);
-            if (numbers instanceof Series ours && ours.needsScope()) {
-                throw key.misuse(
-                        "names a series that prints {scope}",
-                        "Call scope(key).nextText() yourself, and set the member.");
-            }
-            return key.from(Counters.SERIES.beanName(name), numbers::next, numbers::nextText, resets(numbers));
+            return fromSeries(key, beans.getBean(gapless, NumberSeries.class), hasTenant);
         }
         String known = "The generators are: " + String.join(", ", names.keySet()) + "."
                 + (counters.isEmpty() ? "" : " The counters are: " + String.join(", ", counters.keySet()) + ".")
@@ -99,6 +124,26 @@ class BeanKeySources implements KeySources, SmartInitializingSingleton {
         return key.from(unnamed);
     }
 
+    private static Supplier<Object> fromSeries(KeyType key, NumberSeries bean, boolean hasTenant) {
+        String property = Counters.SERIES.beanName(key.generator());
+        if (Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean) instanceof Series ours) {
+            if (ours.needsScope()) {
+                throw key.misuse(
+                        "names a series that prints {scope}",
+                        "Call scope(key).nextText() yourself, and set the member.");
+            }
+            if (hasTenant && !ours.isShared()) {
+                throw key.misuse(
+                        "is in an entity with @TenantId, so all tenants would share one series and each would see gaps",
+                        "Remove the annotation, and set the member from scope(tenant).nextText(). If the series is in"
+                                + " use, first call scope(tenant).continueAfter(n) with each tenant's highest number."
+                                + " To keep one series for all tenants, set " + property + ".shared=true.");
+            }
+        }
+        NumberSeries numbers = bean instanceof Series ours ? ours.forEntity() : bean;
+        return key.from(property, numbers::next, numbers::nextText, resets(bean));
+    }
+
     /** An application's aspect may have wrapped the counter. */
     private static boolean resets(@Nullable Object bean) {
         return bean != null
@@ -110,10 +155,12 @@ class BeanKeySources implements KeySources, SmartInitializingSingleton {
     private final class LazySource implements Supplier<Object> {
 
         private final KeyType key;
+        private final boolean hasTenant;
         private volatile @Nullable Supplier<Object> values;
 
-        LazySource(KeyType key) {
+        LazySource(KeyType key, boolean hasTenant) {
             this.key = key;
+            this.hasTenant = hasTenant;
         }
 
         @Override
@@ -124,7 +171,7 @@ class BeanKeySources implements KeySources, SmartInitializingSingleton {
         Supplier<Object> found() {
             Supplier<Object> known = values;
             if (known == null) {
-                known = find(key);
+                known = find(key, hasTenant);
                 values = known;
             }
             return known;

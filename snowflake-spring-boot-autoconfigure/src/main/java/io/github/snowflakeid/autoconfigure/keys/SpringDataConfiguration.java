@@ -1,5 +1,6 @@
 package io.github.snowflakeid.autoconfigure.keys;
 
+import org.springframework.data.jdbc.core.convert.DataAccessStrategy;
 import io.github.snowflakeid.persistence.internal.columns.DataJdbcSchema;
 import io.github.snowflakeid.persistence.internal.columns.MappedSchema;
 import io.github.snowflakeid.persistence.internal.model.KeySources;
@@ -35,8 +36,8 @@ class SpringDataConfiguration {
     static class Jdbc {
 
         @Bean
-        DataJdbcKeyCallback snowflakeDataJdbcKeys(KeySources sources) {
-            return new DataJdbcKeyCallback(sources);
+        DataJdbcKeyCallback snowflakeDataJdbcKeys(KeySources sources, ObjectProvider<DataAccessStrategy> databases) {
+            return new DataJdbcKeyCallback(sources, databases::getIfUnique);
         }
 
         /** Has Spring Data JDBC's columns checked, if it has started and it is plain which database holds them. */

@@ -1,7 +1,7 @@
 package io.github.snowflakeid.persistence.internal.hibernate;
 
+import io.github.snowflakeid.persistence.internal.model.KeyType;
 import java.lang.reflect.Method;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,12 +18,12 @@ import org.hibernate.event.spi.PreUpsertEvent;
 import org.hibernate.event.spi.PreUpsertEventListener;
 import org.hibernate.jpa.event.spi.CallbackRegistry;
 import org.hibernate.jpa.event.spi.CallbackRegistryConsumer;
-import org.hibernate.persister.entity.EntityPersister;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /**
- * Fills the columns of one factory that are no key, once for each new entity.
+ * Fills the columns of one factory that are no key, once for each new entity. It also knows the keys that name a source,
+ * since that may be a series.
  *
  * <p>A session calls {@code @PrePersist} on just the objects that become persistent, be it by persist, merge or a
  * cascade, after it has made the key and before it takes their state. So the columns are filled right behind those
@@ -52,6 +52,11 @@ final class HibernateColumns implements SessionFactoryObserver, PreInsertEventLi
         EventListenerRegistry listeners = events.getListenerRegistry();
         listeners.getEventListenerGroup(EventType.PRE_INSERT).prependListener(this);
         listeners.getEventListenerGroup(EventType.PRE_UPSERT).prependListener(this);
+        if (columns.values().stream()
+                .flatMap(List::stream)
+                .anyMatch(column -> !column.type().generator().isEmpty())) {
+            new HibernateSeries(this::columnsOf).listenTo(listeners);
+        }
         CallbackRegistry callbacks = new AfterPrePersist(
                 events.getCallbackRegistry(), entity -> columnsOf(entity).forEach(column -> column.fill(entity)));
         for (EventType<?> type : EventType.values()) {
@@ -69,18 +74,22 @@ final class HibernateColumns implements SessionFactoryObserver, PreInsertEventLi
     public boolean onPreInsert(PreInsertEvent event) {
         Object entity = event.getEntity();
         for (HibernateColumn column : columnsOf(entity)) {
-            int index = indexOf(column, event.getPersister());
-            if (column.isUnsetIn(event.getState()[index])) {
-                if (ReflectionUtils.invokeMethod(SESSION, event) instanceof EventSource) {
-                    throw column.type()
-                            .misuse(
-                                    "is unset in an entity that became persistent without being filled, as through"
-                                            + " replicate() or a save listener that was added after start-up",
-                                    "Use persist or merge, add listeners in an Integrator, or set the value from"
-                                            + " IdGenerator.nextId() first.");
-                }
+            boolean isUnset = !column.isKey() && KeyType.isUnset(column.in(event.getState(), event.getPersister(), entity));
+            if (!isUnset && !column.isSeries()) {
+                continue;
+            }
+            if (!(ReflectionUtils.invokeMethod(SESSION, event) instanceof EventSource)) {
                 column.fill(entity);
-                event.getState()[index] = column.attribute().getter().get(entity);
+                if (isUnset) {
+                    column.copyTo(event.getState(), event.getPersister(), entity);
+                }
+            } else if (isUnset) {
+                throw column.type()
+                        .misuse(
+                                "is unset in an entity that became persistent without being filled, as through"
+                                        + " replicate() or a save listener that was added after start-up",
+                                "Use persist or merge, add listeners in an Integrator, or set the value from"
+                                        + " IdGenerator.nextId() first.");
             }
         }
         return false;
@@ -89,16 +98,15 @@ final class HibernateColumns implements SessionFactoryObserver, PreInsertEventLi
     @Override
     public boolean onPreUpsert(PreUpsertEvent event) {
         for (HibernateColumn column : columnsOf(event.getEntity())) {
-            if (column.isUnsetIn(event.getState()[indexOf(column, event.getPersister())])) {
+            if (!column.isKey()
+                    && KeyType.isUnset(column.in(event.getState(), event.getPersister(), event.getEntity()))) {
                 throw column.type().unsetIn("an upsert");
+            }
+            if (column.isSeries() && !column.type().allowAssigned()) {
+                throw column.type().preset(" An upsert counts as new, so use update for a stored entity.");
             }
         }
         return false;
-    }
-
-    private static int indexOf(HibernateColumn column, EntityPersister persister) {
-        return Arrays.asList(persister.getPropertyNames())
-                .indexOf(column.attribute().name());
     }
 
     /** Hibernate also saves an instance of an entity's unmapped subclass. */

@@ -1,5 +1,8 @@
 package io.github.snowflakeid.persistence.internal.hibernate;
 
+import io.github.snowflakeid.persistence.internal.model.KeySources;
+import java.lang.annotation.Annotation;
+import org.hibernate.annotations.TenantId;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import io.github.snowflakeid.persistence.internal.hibernate.HibernateColumn.Step;
@@ -20,7 +23,6 @@ import org.hibernate.mapping.Component;
 import org.hibernate.mapping.PersistentClass;
 import org.hibernate.mapping.Property;
 import org.hibernate.mapping.Value;
-import org.hibernate.service.ServiceRegistry;
 import org.hibernate.service.spi.SessionFactoryServiceRegistry;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
@@ -51,10 +53,12 @@ public final class HibernateKeyCheck implements Integrator {
     @Override
     public void integrate(Metadata metadata, BootstrapContext bootstrap, SessionFactoryImplementor factory) {
         Map<Class<?>, List<HibernateColumn>> columns = new HashMap<>();
+        KeySources sources = HibernateKeyGenerator.sourcesOf(bootstrap.getServiceRegistry());
         for (PersistentClass entity : metadata.getEntityBindings()) {
             Class<?> type = entity.getMappedClass();
             if (type != null) {
-                Search search = new Search(bootstrap.getServiceRegistry(), new ArrayList<>());
+                Search search = new Search(sources, hasTenant(entity), new ArrayList<>());
+                search.inKeyOf(entity);
                 search.in(type, entity.getPropertyClosure(), List.of(), null);
                 if (!search.found().isEmpty()) {
                     columns.put(type, search.found());
@@ -69,7 +73,46 @@ public final class HibernateKeyCheck implements Integrator {
     @Override
     public void disintegrate(SessionFactoryImplementor factory, SessionFactoryServiceRegistry registry) {}
 
-    private record Search(ServiceRegistry services, List<HibernateColumn> found) {
+    private static boolean hasTenant(PersistentClass entity) {
+        return Stream.of(entity.getMappedClass(), embeddedKeyOf(entity))
+                .anyMatch(type -> !annotated(type, TenantId.class).isEmpty());
+    }
+
+    private static @Nullable Class<?> embeddedKeyOf(PersistentClass entity) {
+        return entity.getIdentifierProperty() != null && entity.getIdentifier() instanceof Component key
+                ? key.getComponentClass()
+                : null;
+    }
+
+    private record Search(KeySources sources, boolean hasTenant, List<HibernateColumn> found) {
+
+        /** Only a key that names its source is of interest, since that may be a series. */
+        void inKeyOf(PersistentClass entity) {
+            Class<?> type = entity.getMappedClass();
+            Class<?> embedded = embeddedKeyOf(entity);
+            Property key = entity.getIdentifierProperty();
+            Class<?> owner = embedded == null ? type : embedded;
+            for (Member member : annotated(owner)) {
+                AnnotatedElement element = (AnnotatedElement) member;
+                SnowflakeId annotation = element.getAnnotation(SnowflakeId.class);
+                if (annotation.generator().isEmpty() || (embedded == null && !element.isAnnotationPresent(Id.class))) {
+                    continue;
+                }
+                List<Property> parts = entity.getIdentifier() instanceof Component composite
+                        ? composite.getProperties()
+                        : List.of(key);
+                List<Step> path = embedded == null ? List.of() : List.of(Step.of(key, type));
+                KeyType keyType = HibernateKeyGenerator.typeOf(annotation, member, owner);
+                if (hasTenant) {
+                    // Asking for the source has it checked at start-up.
+                    var unused = sources.ofTenants(keyType);
+                }
+                parts.stream()
+                        .filter(part -> isMappedBy(member, part))
+                        .forEach(part ->
+                                found.add(new HibernateColumn(append(path, part, owner), keyType, sources, null)));
+            }
+        }
 
         /** The obstacle, if there is one, is what keeps a value from being written this deep. */
         void in(Class<?> owner, List<Property> properties, List<Step> path, @Nullable String obstacle) {
@@ -86,7 +129,7 @@ public final class HibernateKeyCheck implements Integrator {
                     KeyType type =
                             HibernateKeyGenerator.typeOf(element.getAnnotation(SnowflakeId.class), member, owner);
                     found.add(new HibernateColumn(
-                            append(path, column, owner), type, HibernateKeyGenerator.valuesOf(type, services)));
+                            append(path, column, owner), type, sources, hasTenant ? sources.ofTenants(type) : sources.of(type)));
                     HibernateColumnGenerator.relieve(column);
                 }
             }
@@ -127,9 +170,7 @@ public final class HibernateKeyCheck implements Integrator {
 
     private static Property requireColumn(Member member, List<Property> properties) {
         for (Property property : properties) {
-            boolean same = member.getName().equals(property.getName())
-                    || member.getName().equalsIgnoreCase("get" + property.getName());
-            if (same && property.getValueGeneratorCreator() != null && property.isInsertable()) {
+            if (isMappedBy(member, property) && property.getValueGeneratorCreator() != null && property.isInsertable()) {
                 return property;
             }
         }
@@ -139,13 +180,22 @@ public final class HibernateKeyCheck implements Integrator {
                 "Put it on an insertable attribute: on the field if @Id is on a field, and else on the getter.");
     }
 
+    private static boolean isMappedBy(Member member, Property property) {
+        return member.getName().equals(property.getName())
+                || member.getName().equalsIgnoreCase("get" + property.getName());
+    }
+
     private static List<Member> annotated(@Nullable Class<?> mapped) {
+        return annotated(mapped, SnowflakeId.class);
+    }
+
+    private static List<Member> annotated(@Nullable Class<?> mapped, Class<? extends Annotation> annotation) {
         List<Member> members = new ArrayList<>();
         for (Class<?> type = mapped; type != null; type = type.getSuperclass()) {
             members.addAll(List.of(type.getDeclaredFields()));
             members.addAll(List.of(type.getDeclaredMethods()));
         }
-        members.removeIf(member -> !((AnnotatedElement) member).isAnnotationPresent(SnowflakeId.class));
+        members.removeIf(member -> !((AnnotatedElement) member).isAnnotationPresent(annotation));
         return members;
     }
 

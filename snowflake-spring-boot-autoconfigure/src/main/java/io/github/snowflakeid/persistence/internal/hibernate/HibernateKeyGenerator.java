@@ -1,5 +1,6 @@
 package io.github.snowflakeid.persistence.internal.hibernate;
 
+import java.util.function.UnaryOperator;
 import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.persistence.SnowflakeId;
@@ -36,7 +37,7 @@ public final class HibernateKeyGenerator implements BeforeExecutionGenerator, An
     private static final long serialVersionUID = 1L;
 
     private boolean allowAssigned;
-    private transient @Nullable Supplier<Object> values;
+    private transient @Nullable UnaryOperator<Object> keys;
 
     /** Called by Hibernate. */
     public HibernateKeyGenerator() {}
@@ -46,9 +47,10 @@ public final class HibernateKeyGenerator implements BeforeExecutionGenerator, An
         HibernateKeyCheck.requireCallable();
         PersistentClass entity = context.getPersistentClass();
         allowAssigned = annotation.allowAssigned();
-        values = valuesOf(
-                typeOf(annotation, member, entity == null ? null : entity.getMappedClass()),
-                context.getServiceRegistry());
+        KeyType type = typeOf(annotation, member, entity == null ? null : entity.getMappedClass());
+        KeySources sources = sourcesOf(context.getServiceRegistry());
+        Supplier<Object> values = sources.of(type);
+        keys = owner -> sources.isSeries(type) ? HibernateSeries.LEDGER.draw(type, values, owner) : values.get();
     }
 
     /** Hibernate 7.3 and later call this one, and mean to remove the other. */
@@ -65,7 +67,7 @@ public final class HibernateKeyGenerator implements BeforeExecutionGenerator, An
         if (allowAssigned && current != null && !KeyType.isUnset(current)) {
             return current;
         }
-        return Objects.requireNonNull(values).get();
+        return Objects.requireNonNull(keys).apply(entity);
     }
 
     @Override
@@ -78,18 +80,18 @@ public final class HibernateKeyGenerator implements BeforeExecutionGenerator, An
         return EventTypeSets.INSERT_ONLY;
     }
 
-    static Supplier<Object> valuesOf(KeyType type, ServiceRegistry services) {
+    static KeySources sourcesOf(ServiceRegistry services) {
         Object setting = services.requireService(ConfigurationService.class)
                 .getSettings()
                 .get(SETTING);
         if (setting instanceof KeySources sources) {
-            return sources.of(type);
+            return sources;
         }
         if (setting instanceof IdGenerator generator) {
-            return KeySources.only(generator).of(type);
+            return KeySources.only(generator);
         }
         // This is not refused at once, because AOT boots Hibernate at build time, with no generator.
-        return () -> {
+        return type -> () -> {
             throw new IdGenerationException(
                     "@SnowflakeId on " + type.member() + " has no IdGenerator.",
                     "Leave snowflake.enabled on. In a factory that Spring does not build, put an IdGenerator in the"

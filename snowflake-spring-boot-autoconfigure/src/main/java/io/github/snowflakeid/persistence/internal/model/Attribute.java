@@ -143,7 +143,7 @@ final class Attribute {
                 : ReflectionUtils.invokeMethod(Objects.requireNonNull(getter), owner);
     }
 
-    void set(Object owner, Object value) {
+    void set(Object owner, @Nullable Object value) {
         if (field != null) {
             ReflectionUtils.setField(field, owner, value);
         } else {

@@ -1,5 +1,6 @@
 package io.github.snowflakeid.persistence.internal.model;
 
+import org.jspecify.annotations.Nullable;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -9,7 +10,7 @@ import java.util.function.Supplier;
 import org.springframework.core.ResolvableType;
 
 /** What to fill in one class, and where its children may be. */
-record EntityPlan(List<Target> targets, List<Link> links) {
+record EntityPlan(List<Target> targets, List<Link> links, @Nullable Attribute key) {
 
     /** An annotated member. */
     record Target(Attribute attribute, boolean isKey, KeyType type, Supplier<Object> values) {}
@@ -39,8 +40,12 @@ record EntityPlan(List<Target> targets, List<Link> links) {
                 attributes.stream().filter(attribute -> attribute.hasAny(KEYS)).toList();
         List<Target> targets = new ArrayList<>();
         List<Link> links = new ArrayList<>();
+        Attribute key = null;
         for (Attribute attribute : attributes) {
             boolean isKey = keys.isEmpty() ? attribute.name().equals("id") : keys.contains(attribute);
+            if (isKey && key == null && attribute.open()) {
+                key = attribute;
+            }
             SnowflakeId annotation = attribute.annotation();
             if (annotation != null) {
                 KeyType type = keyType(entity, attribute, annotation);
@@ -52,7 +57,14 @@ record EntityPlan(List<Target> targets, List<Link> links) {
                 }
             }
         }
-        return new EntityPlan(List.copyOf(targets), List.copyOf(links));
+        return new EntityPlan(List.copyOf(targets), List.copyOf(links), key);
+    }
+
+    /** Returns null if the class has no key, or the object's is unset. */
+    @Nullable
+    Object keyOf(Object owner) {
+        Object value = key == null ? null : key.get(owner);
+        return KeyType.isUnset(value) ? null : value;
     }
 
     private static KeyType keyType(Class<?> entity, Attribute attribute, SnowflakeId annotation) {

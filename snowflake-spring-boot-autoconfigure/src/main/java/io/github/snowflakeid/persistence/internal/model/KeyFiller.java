@@ -1,5 +1,6 @@
 package io.github.snowflakeid.persistence.internal.model;
 
+import org.jspecify.annotations.Nullable;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import java.lang.reflect.Modifier;
 import java.util.Collections;
@@ -16,6 +17,7 @@ import org.springframework.core.ResolvableType;
 public final class KeyFiller {
 
     private final KeySources sources;
+    private final SeriesLedger ledger = new SeriesLedger();
     private final Map<Class<?>, EntityPlan> plans = new ConcurrentHashMap<>();
     private final Map<Class<?>, Boolean> fillable = new ConcurrentHashMap<>();
 
@@ -61,17 +63,40 @@ public final class KeyFiller {
         return plan(type).targets().stream().map(EntityPlan.Target::type).toList();
     }
 
+    /** Where the numbers that this filler draws from a series are recorded. The adapter reports their inserts to it. */
+    public SeriesLedger ledger() {
+        return ledger;
+    }
+
+    /** Whether a series fills a member of the class, or of a child that it declares. */
+    public boolean declaresSeries(Class<?> entity) {
+        return sources.hasSeries() && declaredMembers(entity).stream().anyMatch(sources::isSeries);
+    }
+
+    /** The members that a series fills, in the entity and its children. */
+    public List<SeriesMember> seriesIn(Object entity) {
+        return sources.hasSeries() ? new SeriesSearch(this::plan, sources).from(entity) : List.of();
+    }
+
+    /** Returns null if the entity has no key yet. */
+    public @Nullable Object keyOf(Object entity) {
+        return plan(entity.getClass()).keyOf(entity);
+    }
+
     /**
      * Fills the unset keys. The unset members that are no key are filled when inserting, and in any object whose key is
      * filled. Returns the entity, or a copy if a final field had to change.
      */
     public <T> T fill(T entity, boolean inserting) {
-        return new Walk(false).from(entity, inserting);
+        return new Walk(false, Map.of()).from(entity, inserting);
     }
 
-    /** Like an update, except that each child is a row that is inserted afresh. */
-    public <T> T fillKeysAndChildRows(T entity) {
-        return new Walk(true).from(entity, false);
+    /**
+     * Like an update, except that each child is a row that is inserted afresh. The map compares by identity, and has the
+     * values that objects must keep, by the members' names.
+     */
+    public <T> T fillKeysAndChildRows(T entity, Map<Object, Map<String, Object>> kept) {
+        return new Walk(true, kept).from(entity, false);
     }
 
     private static boolean mayFill(EntityPlan plan) {
@@ -106,9 +131,11 @@ public final class KeyFiller {
     private final class Walk {
 
         private final boolean childrenAreInserted;
+        private final Map<Object, Map<String, Object>> kept;
         private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
 
-        Walk(boolean childrenAreInserted) {
+        Walk(boolean childrenAreInserted, Map<Object, Map<String, Object>> kept) {
+            this.kept = kept;
             this.childrenAreInserted = childrenAreInserted;
         }
 
@@ -137,9 +164,14 @@ public final class KeyFiller {
                                     && KeyType.isUnset(target.attribute().get(owner)));
             Map<Attribute, Object> finals = new HashMap<>();
             for (EntityPlan.Target target : plan.targets()) {
-                if ((fillsAll || target.isKey())
+                Object stored = kept.isEmpty()
+                        ? null
+                        : kept.getOrDefault(owner, Map.of()).get(target.attribute().name());
+                if (stored != null) {
+                    write(owner, target.attribute(), stored, finals);
+                } else if ((fillsAll || target.isKey())
                         && KeyType.isUnset(target.attribute().get(owner))) {
-                    write(owner, target.attribute(), target.values().get(), finals);
+                    write(owner, target.attribute(), draw(target, owner), finals);
                 }
             }
             for (EntityPlan.Link link : plan.links()) {
@@ -156,6 +188,19 @@ public final class KeyFiller {
                 }
             }
             return finals.isEmpty() ? owner : Copies.with(owner, finals);
+        }
+
+        private Object draw(EntityPlan.Target target, Object owner) {
+            if (!sources.isSeries(target.type())) {
+                return target.values().get();
+            }
+            Attribute member = target.attribute();
+            Object unset = member.get(owner);
+            Object number = ledger.draw(target.type(), target.values(), owner);
+            if (!member.isFinal()) {
+                ledger.unsetOnRollback(target.type(), () -> member.get(owner), () -> member.set(owner, unset));
+            }
+            return number;
         }
 
         private void write(Object owner, Attribute attribute, Object value, Map<Attribute, Object> finals) {

@@ -9,6 +9,21 @@ public interface KeySources {
     /** Each value is a {@code Long} or a {@code String}, and taking one may wait. The generator may be found late. */
     Supplier<Object> of(KeyType key);
 
+    /** Like {@link #of}, for an entity that belongs to a tenant. A series that tenants would share by accident is refused. */
+    default Supplier<Object> ofTenants(KeyType key) {
+        return of(key);
+    }
+
+    /** Whether a series fills the member. Ask when an entity is saved, since the beans may not be known before. */
+    default boolean isSeries(KeyType key) {
+        return false;
+    }
+
+    /** Whether the application has any series. One that has none is spared the search for their members. */
+    default boolean hasSeries() {
+        return false;
+    }
+
     /** One generator with no name, for use outside a Spring context. */
     static KeySources only(IdGenerator generator) {
         return key -> {

@@ -1,5 +1,6 @@
 package io.github.snowflakeid.persistence.internal.model;
 
+import java.util.Objects;
 import io.github.snowflakeid.IdFormat;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.internal.SettingException;
@@ -15,13 +16,18 @@ import org.jspecify.annotations.Nullable;
  * @param member its class and name, for messages
  * @param generator the name of a generator, a counter or a series, or empty for the default one
  * @param format null for a number
+ * @param allowAssigned whether a new entity may bring its own value
  */
 public record KeyType(
-        String member, String generator, @Nullable IdFormat format) {
+        String member, String generator, @Nullable IdFormat format, boolean allowAssigned) {
+
+    public KeyType(String member, String generator, @Nullable IdFormat format) {
+        this(member, generator, format, false);
+    }
 
     /** Refuses a member that cannot hold every ID, or cannot tell them apart. */
     public static KeyType of(SnowflakeId annotation, Class<?> type, String name) {
-        KeyType key = new KeyType(name, annotation.generator(), type == String.class ? annotation.format() : null);
+        KeyType key = new KeyType(name, annotation.generator(), type == String.class ? annotation.format() : null, annotation.allowAssigned());
         if (annotation.format() == IdFormat.BASE62) {
             throw key.misuse(
                     "has format BASE62, in which a case-insensitive column would see duplicates", "Use BASE32.");
@@ -65,6 +71,18 @@ public record KeyType(
             long number = KeyGuard.nextKey(numbers, refusal);
             return number != 0 ? number : numbers.getAsLong();
         };
+    }
+
+    /** Whether an update must write a series' stored number in place of the value that the entity has. */
+    public boolean keeps(@Nullable Object stored, @Nullable Object value) {
+        return !isUnset(stored) && !Objects.equals(stored, value) && (isUnset(value) || !allowAssigned);
+    }
+
+    /** For a series' member. The advice, if there is any, begins with a space. */
+    public SettingException preset(String advice) {
+        return misuse(
+                "is already set in a new entity, but only its series may give it a number",
+                "Leave it unset. To import documents with their numbers, write allowAssigned = true." + advice);
     }
 
     /** For a write that may hit an existing row, whose value neither NULL nor a new ID may replace. */

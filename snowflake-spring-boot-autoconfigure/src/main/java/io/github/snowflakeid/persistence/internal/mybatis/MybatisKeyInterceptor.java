@@ -1,5 +1,6 @@
 package io.github.snowflakeid.persistence.internal.mybatis;
 
+import io.github.snowflakeid.persistence.internal.model.SeriesMember;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import io.github.snowflakeid.persistence.internal.model.KeyFiller;
@@ -72,19 +73,50 @@ public final class MybatisKeyInterceptor implements Interceptor {
     @Override
     public @Nullable Object intercept(Invocation call) throws Throwable {
         MappedStatement statement = (MappedStatement) call.getArgs()[0];
-        if (statement.getSqlCommandType() == SqlCommandType.INSERT) {
-            Object parameter = call.getArgs()[1];
-            generatedProperties(statement).forEach(path -> refuseOverwriting(statement, parameter, path));
-            for (Object entity : entitiesIn(parameter)) {
-                if (filler.fill(entity, true) != entity) {
-                    throw KeyType.misuse(
-                            entity.getClass().getName(),
-                            "cannot be filled in place, and " + statement.getId() + " cannot return a copy",
-                            "Make the member writable, or set it from IdGenerator.nextId() before the insert.");
-                }
+        if (statement.getSqlCommandType() != SqlCommandType.INSERT) {
+            return call.proceed();
+        }
+        Object parameter = call.getArgs()[1];
+        generatedProperties(statement).forEach(path -> refuseOverwriting(statement, parameter, path));
+        List<Object> entities = entitiesIn(parameter);
+        for (Object entity : entities) {
+            if (filler.fill(entity, true) != entity) {
+                throw KeyType.misuse(
+                        entity.getClass().getName(),
+                        "cannot be filled in place, and " + statement.getId() + " cannot return a copy",
+                        "Make the member writable, or set it from IdGenerator.nextId() before the insert.");
             }
         }
-        return call.proceed();
+        List<SeriesMember> numbers = numbersToInsert(statement, parameter, entities);
+        Object rows = call.proceed();
+        // An insert that ignores a conflict reports no row.
+        if (!Integer.valueOf(0).equals(rows)) {
+            numbers.forEach(member -> filler.ledger().inserted(member.type(), member.value()));
+        }
+        return rows;
+    }
+
+    /** A child that has a number may be a stored document that the new row refers to, so only a parameter is refused. */
+    private List<SeriesMember> numbersToInsert(
+            MappedStatement statement, @Nullable Object parameter, List<Object> entities) {
+        List<SeriesMember> members = entities.stream()
+                .flatMap(entity -> filler.seriesIn(entity).stream())
+                .toList();
+        if (members.isEmpty()) {
+            return members;
+        }
+        BoundMembers bound = new BoundMembers(statement, parameter);
+        for (SeriesMember member : members) {
+            if (member.isInRoot()
+                    && bound.binds(member)
+                    && !member.type().allowAssigned()
+                    && !filler.ledger().wasDrawnFor(member.type(), member.value(), member.owner())) {
+                throw member.type()
+                        .preset(" If " + statement.getId()
+                                + " only refers to a stored document, pass its number as a parameter of its own.");
+            }
+        }
+        return members.stream().filter(bound::mayWrite).toList();
     }
 
     /** The properties that {@code useGeneratedKeys} or a {@code selectKey} writes. */

@@ -1,5 +1,7 @@
 package io.github.snowflakeid.persistence.internal.springdata;
 
+import io.github.snowflakeid.persistence.internal.model.KeyType;
+import java.util.function.Supplier;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.persistence.internal.model.KeyFiller;
 import io.github.snowflakeid.persistence.internal.model.KeySources;
@@ -48,7 +50,7 @@ public abstract class KeyCallback implements Ordered {
      * an entity could create that entity's indexes in the wrong database.
      */
     private KeyCallback(KeySources sources, AbstractMappingContext<?, ?> own) {
-        this.filler = new KeyFiller(sources);
+        this.filler = new KeyFiller(key -> withoutSeries(key, sources));
         this.entities = own;
         // This context lacks the application's converters, so it must not map the types of an entity's properties.
         own.setSimpleTypeHolder(new SimpleTypeHolder() {
@@ -57,6 +59,19 @@ public abstract class KeyCallback implements Ordered {
                 return !mapped.contains(type);
             }
         });
+    }
+
+    private static Supplier<Object> withoutSeries(KeyType key, KeySources sources) {
+        Supplier<Object> values = sources.of(key);
+        return () -> {
+            if (sources.isSeries(key)) {
+                throw key.misuse(
+                        "names a series, but MongoDB and R2DBC do not write in the JDBC transaction that takes its"
+                                + " numbers",
+                        "Name a counter, which may have gaps, or store the entity through JDBC.");
+            }
+            return values.get();
+        };
     }
 
     @Override
