@@ -51,7 +51,7 @@ class ArchitectureTest {
             worker.redis                    :
             worker.zookeeper                :
             persistence                     : persistence.internal.hibernate
-            persistence.internal.model      : persistence counter.. internal.numbering
+            persistence.internal.model      : persistence counter.. internal.numbering series..
             persistence.internal.hibernate  : persistence persistence.internal.model
             persistence.internal.springdata : persistence persistence.internal.model
             persistence.internal.mybatis    : persistence persistence.internal.model
