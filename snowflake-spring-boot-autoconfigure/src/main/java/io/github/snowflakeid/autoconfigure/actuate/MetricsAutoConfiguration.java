@@ -6,7 +6,9 @@ import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
 import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.counter.CounterStatus;
 import io.github.snowflakeid.counter.IdCounters;
+import io.github.snowflakeid.series.internal.Series;
 import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
@@ -23,7 +25,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 
-/** Meters that read the state of generators and counters when they are scraped, so that issuing pays nothing for them. */
+/** Meters that read the state of generators, counters and series only when they are scraped. */
 @AutoConfiguration(after = SnowflakeAutoConfiguration.class)
 @Conditional(Monitored.OnAnyBean.class)
 @ConditionalOnClass(name = "io.micrometer.core.instrument.binder.MeterBinder")
@@ -32,7 +34,9 @@ class MetricsAutoConfiguration {
     @Bean
     MeterBinder snowflakeMeters(ListableBeanFactory beans) {
         return registry -> {
-            new Monitored(beans).generators().forEach((name, generator) -> register(registry, name, generator));
+            Monitored monitored = new Monitored(beans);
+            monitored.generators().forEach((name, generator) -> register(registry, name, generator));
+            monitored.series().forEach((name, series) -> register(registry, name, series));
             Counters.beanNames(beans).forEach((name, bean) -> {
                 if (bean.equals(Counters.NAMED.beanName(name))) {
                     register(registry, name, beans.getBean(IdCounters.class));
@@ -59,7 +63,7 @@ class MetricsAutoConfiguration {
         meters.time("layout.remaining", "Time until the layout runs out", GeneratorStatus::layoutRemaining);
     }
 
-    /** Only a configured counter has meters. With those built in code, each tenant would add a set of series. */
+    /** Only a configured counter has meters. With those built in code, each tenant would add a set of meters. */
     private static void register(MeterRegistry registry, String name, IdCounters counters) {
         Meters<IdCounters, CounterStatus> meters = new Meters<>(
                 registry,
@@ -74,6 +78,24 @@ class MetricsAutoConfiguration {
                 "Times that the store was found to have lost a reservation",
                 CounterStatus::storeLosses);
         meters.gauge("counter.in.hand", "Numbers reserved and not yet issued", CounterStatus::inHand);
+    }
+
+    /** All scopes of a series count together, since a tag for the scope would add meters with each tenant. */
+    private static void register(MeterRegistry registry, String name, Series series) {
+        FunctionCounter.builder("snowflake.series.issued", series, each ->
+                        (double) each.meters().issued())
+                .description("Numbers whose transactions committed")
+                .tag("series", name)
+                .register(registry);
+        FunctionTimer.builder(
+                        "snowflake.series.wait",
+                        series,
+                        each -> each.meters().waits(),
+                        each -> (double) each.meters().waitNanos(),
+                        TimeUnit.NANOSECONDS)
+                .description("Time that calls took to lock the series' row")
+                .tag("series", name)
+                .register(registry);
     }
 
     /** Registers meters that read a status from their owner. Micrometer holds the owner weakly, so it must be a bean. */

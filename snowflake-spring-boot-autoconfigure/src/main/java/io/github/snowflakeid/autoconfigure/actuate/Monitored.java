@@ -8,6 +8,8 @@ import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import io.github.snowflakeid.counter.CounterStatus;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters;
+import io.github.snowflakeid.series.NumberSeries;
+import io.github.snowflakeid.series.internal.Series;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,7 +21,7 @@ import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.AnyNestedCondition;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 
-/** The generators and counters to report on, and their state as health and the endpoint show it. It holds no secret. */
+/** The generators, counters and series to report on, and what health and the endpoint show. It holds no secret. */
 final class Monitored {
 
     /** There may be a counter for each of many tenants. */
@@ -54,6 +56,17 @@ final class Monitored {
     Map<String, CounterStatus> counters() {
         IdCounters counters = beans.getBeanProvider(IdCounters.class).getIfUnique();
         return counters == null ? Map.of() : new LinkedHashMap<>(counters.status());
+    }
+
+    /** The declared series by name. A bean of the application's own is only a view of one, such as a tenant's. */
+    Map<String, Series> series() {
+        Map<String, Series> all = new TreeMap<>();
+        Counters.seriesNames(beans).forEach((name, bean) -> {
+            if (bean.equals(Counters.SERIES.beanName(name)) && beans.getBean(bean) instanceof Series ours) {
+                all.put(name, ours);
+            }
+        });
+        return all;
     }
 
     /** The code of the health status, which is the same on every line of Boot, and its details. */
@@ -145,5 +158,8 @@ final class Monitored {
 
         @ConditionalOnBean(IdCounter.class)
         static final class Counter {}
+
+        @ConditionalOnBean(NumberSeries.class)
+        static final class AnySeries {}
     }
 }

@@ -14,7 +14,7 @@ import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 
-/** Shows the state of generators and counters, and decodes IDs. */
+/** Shows the state of generators, counters and series, and decodes IDs. */
 @Endpoint(id = "snowflake")
 class SnowflakeEndpoint {
 
@@ -28,6 +28,11 @@ class SnowflakeEndpoint {
     public @Nullable Map<String, Object> state() {
         Map<String, Object> state =
                 monitored.report(monitored.generators(), SnowflakeEndpoint::state, monitored.counters());
+        Map<String, Object> series = new LinkedHashMap<>();
+        monitored.series().forEach((name, each) -> series.put(name, each.describe()));
+        if (!series.isEmpty()) {
+            state.put("series", series);
+        }
         return state.isEmpty() ? null : state;
     }
 
