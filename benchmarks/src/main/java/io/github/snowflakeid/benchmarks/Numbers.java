@@ -3,9 +3,11 @@ package io.github.snowflakeid.benchmarks;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters;
+import io.github.snowflakeid.series.DocumentNumber;
 import io.github.snowflakeid.series.NumberSeries;
 import java.time.InstantSource;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -53,6 +55,52 @@ final class Numbers {
                         Table.format("%,.0f", rates[0]),
                         Table.format("%,.0f", rates[1]),
                         Table.format("%.2f", rates[0] / rates[1]));
+            }
+        }
+        return table;
+    }
+
+    /** What a declared series costs the transactions that take no number. */
+    static Table noNumber() {
+        try (ConfigurableApplicationContext with =
+                        Application.start(true, "snowflake.strategy=static", "snowflake.series.invoice.start=1");
+                ConfigurableApplicationContext without =
+                        Application.start(true, "snowflake.strategy=static", "snowflake.worker-id=2")) {
+            double[] rates = Turns.rates(8, oneQuery(with), oneQuery(without));
+            return new Table("With a declared series, commits a second", "With none", "Ratio")
+                    .row(
+                            Table.format("%,.0f", rates[0]),
+                            Table.format("%,.0f", rates[1]),
+                            Table.format("%.2f", rates[0] / rates[1]));
+        }
+    }
+
+    private static Runnable oneQuery(ConfigurableApplicationContext context) {
+        JdbcTemplate sql = context.getBean(JdbcTemplate.class);
+        TransactionTemplate transactions = context.getBean(TransactionTemplate.class);
+        return () -> transactions.executeWithoutResult(status -> sql.execute("SELECT 1"));
+    }
+
+    static Table batch() {
+        Table table = new Table("Numbers in one `issue(count)`", "Time, ms");
+        try (ConfigurableApplicationContext context = Application.start(
+                true,
+                "snowflake.strategy=static",
+                "snowflake.series.batch.reset=yearly",
+                "snowflake.series.batch.format=INV-{date:yyyy}-{number:6}")) {
+            NumberSeries series = context.getBean(NumberSeries.class);
+            TransactionTemplate transactions = context.getBean(TransactionTemplate.class);
+            for (int count : new int[] {5_000, 50_000}) {
+                double[] millis = new double[21];
+                // The rounds below 0 warm up.
+                for (int round = -10; round < millis.length; round++) {
+                    long start = System.nanoTime();
+                    Objects.requireNonNull(transactions.execute(status -> series.issue(count).stream()
+                            .map(DocumentNumber::text)
+                            .toList()));
+                    millis[Math.max(0, round)] = (System.nanoTime() - start) / 1e6;
+                }
+                table.row(Table.format("%,d", count), Table.format("%.1f", Table.percentile(millis, 50)));
             }
         }
         return table;

@@ -27,6 +27,8 @@ final class Report {
         parts.put("counters", JmhTables::counters);
         parts.put("tenants", Numbers::tenants);
         parts.put("series", Numbers::series);
+        parts.put("no-number", Numbers::noNumber);
+        parts.put("batch", Numbers::batch);
         parts.put("scopes", Numbers::scopes);
         parts.put("suspension", Suspension::table);
         parts.put("sql", SqlIds::table);
