@@ -12,6 +12,7 @@ snowflake:
     invoice:
       format: "INV-{date:yyyy}-{number:6}"
       reset: yearly
+      zone: Europe/Paris
   json:
     string-ids: true
 springdoc:

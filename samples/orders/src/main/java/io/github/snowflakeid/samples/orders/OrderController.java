@@ -27,7 +27,7 @@ class OrderController {
     record NewOrder(@Nullable String item) {}
 
     /** The setting {@code snowflake.json.string-ids} writes {@code id} as a string. */
-    record Order(long id, @PublicId("ord") long receipt, String invoice, String item, Instant created, int worker) {}
+    record Order(long id, @PublicId("ord") long receipt, String item, Instant created, int worker) {}
 
     private final Purchases purchases;
     private final IdLayout layout;
@@ -66,7 +66,6 @@ class OrderController {
 
     private Order view(Purchase purchase) {
         IdParts parts = layout.decode(purchase.id);
-        return new Order(
-                purchase.id, purchase.id, purchase.invoice, purchase.item, parts.timestamp(), parts.workerId());
+        return new Order(purchase.id, purchase.id, purchase.item, parts.timestamp(), parts.workerId());
     }
 }

@@ -12,10 +12,6 @@ class Purchase {
     @SnowflakeId
     long id;
 
-    /** It has no gaps, because it is taken in the transaction that saves the order. */
-    @SnowflakeId(generator = "invoice")
-    String invoice = "";
-
     String item = "";
 
     Purchase() {}

@@ -47,11 +47,27 @@ class OrdersApplicationTest {
         String created = order.get("created").asString();
 
         assertThat(order.get("id").isString()).isTrue();
-        assertThat(order.get("invoice").asString()).matches("INV-[0-9]{4}-00000[1-9]");
         assertThat(get("/orders/" + order.get("id").asString())).isEqualTo(order);
         assertThat(get("/orders?from=" + created + "&to=" + created)).contains(order);
         assertThat(get("/orders?from=2020-01-01T00:00:00Z&to=2021-01-01T00:00:00Z"))
                 .isEmpty();
+    }
+
+    @Test
+    void aDraftGetsItsTenantsNextNumberWhenItIsIssued() {
+        JsonNode abandoned = draft("acme");
+        JsonNode first = draft("acme");
+
+        assertThat(abandoned.get("number").isNull()).isTrue();
+        assertThat(issue(first)).matches("INV-[0-9]{4}-000001").isEqualTo(issue(first));
+        assertThat(issue(draft("globex"))).endsWith("-000001");
+        assertThat(issue(draft("acme"))).endsWith("-000002");
+        assertThat(get("/actuator/metrics/snowflake.series.issued?tag=series:invoice")
+                        .at("/measurements/0/value")
+                        .asInt())
+                .isEqualTo(3);
+        assertThat(get("/actuator/snowflake").at("/series/invoice/zone").asString())
+                .isEqualTo("Europe/Paris");
     }
 
     @Test
@@ -90,6 +106,7 @@ class OrdersApplicationTest {
     @Test
     void badRequestsAreRefused() {
         assertThatThrownBy(() -> create(" ")).isInstanceOf(HttpClientErrorException.BadRequest.class);
+        assertThatThrownBy(() -> draft(" ")).isInstanceOf(HttpClientErrorException.BadRequest.class);
         assertThatThrownBy(() -> get("/orders/1")).isInstanceOf(HttpClientErrorException.NotFound.class);
     }
 
@@ -129,6 +146,23 @@ class OrdersApplicationTest {
 
     private ResponseEntity<JsonNode> create(String item) {
         return http.post().uri("/orders").body(Map.of("item", item)).retrieve().toEntity(JsonNode.class);
+    }
+
+    private JsonNode draft(String tenant) {
+        return http.post()
+                .uri("/orders/{id}/invoices", create("tea").getBody().get("id").asString())
+                .body(Map.of("tenant", tenant))
+                .retrieve()
+                .body(JsonNode.class);
+    }
+
+    private String issue(JsonNode draft) {
+        return http.post()
+                .uri("/invoices/{id}/issue", draft.get("id").asString())
+                .retrieve()
+                .body(JsonNode.class)
+                .get("number")
+                .asString();
     }
 
     private JsonNode get(String path) {
