@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.snowflakeid.counter.IdCounter;
-import io.github.snowflakeid.series.NumberSeries;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Jpa;
@@ -17,7 +16,6 @@ import jakarta.persistence.Id;
 import jakarta.persistence.SequenceGenerator;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -43,12 +41,10 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.io.ByteArrayResource;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
-import org.springframework.transaction.support.TransactionTemplate;
 
-/** Runs the manual's counters, series and moves to a counter as printed, on PostgreSQL, while old instances fetch blocks. */
+/** Runs the manual's counters and moves to a counter as printed, on PostgreSQL, while old instances fetch blocks. */
 @Tag("full")
 class CountersPageTest {
 
@@ -97,22 +93,6 @@ class CountersPageTest {
         release(PAGE.block("A first", "yaml"))
                 .run(context ->
                         assertThat(context.getBean(IdCounter.class).nextText()).matches("T-[0-9]{8}-0001"));
-    }
-
-    @Test
-    void theSeriesRunsOnThePrintedTable() {
-        sql.execute(PAGE.block("A series", "sql"));
-        release(PAGE.block("A series", "yaml"))
-                .withBean(DataSourceTransactionManager.class, dataSource)
-                .run(context -> {
-                    TransactionTemplate transactions =
-                            new TransactionTemplate(context.getBean(DataSourceTransactionManager.class));
-                    String text = transactions.execute(status -> context.getBean(NumberSeries.class)
-                            .scope("acme")
-                            .on(LocalDate.of(2026, 12, 25))
-                            .nextText());
-                    assertThat(text).isEqualTo("INV-2026-000001");
-                });
     }
 
     @ParameterizedTest

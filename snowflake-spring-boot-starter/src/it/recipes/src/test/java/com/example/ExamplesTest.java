@@ -11,8 +11,10 @@ import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
 import io.github.snowflakeid.counter.IdCounters;
 import io.github.snowflakeid.json.MockMvcIds;
+import io.github.snowflakeid.series.DocumentNumber;
 import io.github.snowflakeid.series.NumberSeries;
 import io.github.snowflakeid.sql.IdSql;
 import io.github.snowflakeid.testing.Database;
@@ -20,12 +22,15 @@ import io.github.snowflakeid.testing.Page;
 import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
 import jakarta.persistence.EntityManager;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.Properties;
+import java.time.MonthDay;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.apache.shardingsphere.driver.api.yaml.YamlShardingSphereDataSourceFactory;
@@ -40,9 +45,17 @@ import org.jooq.impl.UpdatableRecordImpl;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.config.YamlPropertiesFactoryBean;
 import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.jdbc.DataSourceTransactionManagerAutoConfiguration;
+import org.springframework.boot.autoconfigure.transaction.TransactionAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.io.ByteArrayResource;
+import org.springframework.dao.DuplicateKeyException;
+import org.springframework.dao.OptimisticLockingFailureException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
@@ -55,17 +68,19 @@ import org.springframework.util.StringUtils;
 /** The examples that the manual prints, in an application with the README's settings. */
 class ExamplesTest {
     private static final String KEY = "AAECAwQFBgcICQoLDA0ODw==";
+    private static final Page README = new Page("../README.md");
+    private static final Page SERIES = new Page("series.md");
     private static Database postgres;
     private static ConfigurableApplicationContext shop;
 
     @BeforeAll
     static void start() throws IOException {
         postgres = Database.postgres();
-        Properties readme = new Properties();
-        readme.load(new StringReader(new Page("../README.md").block("A key", "properties")));
-        shop = new SpringApplicationBuilder(Shop.class, IdStore.class)
+        YamlPropertiesFactoryBean readme = new YamlPropertiesFactoryBean();
+        readme.setResources(new ByteArrayResource(README.block("A key", "yaml").getBytes(UTF_8)));
+        shop = new SpringApplicationBuilder(Shop.class, IdStore.class, Invoices.class)
                 .web(WebApplicationType.NONE)
-                .properties(readme)
+                .properties(readme.getObject())
                 .run(
                         "--ID_KEY=" + KEY,
                         "--spring.datasource.url=" + postgres.url(),
@@ -83,17 +98,124 @@ class ExamplesTest {
     private final IdGenerator ids = shop.getBean(IdGenerator.class);
     private final JdbcTemplate sql = postgres.sql();
     private final TransactionTemplate transactions = shop.getBean(TransactionTemplate.class);
+    private final EntityManager entities = shop.getBean(EntityManager.class);
+    private final Invoices invoices = shop.getBean(Invoices.class);
 
     @Test
-    void aPurchaseGetsAKeyAPublicIdAndAnInvoiceNumber() throws IOException {
-        Purchase purchase = new Purchase();
-        transactions.executeWithoutResult(
-                status -> shop.getBean(EntityManager.class).persist(purchase));
-        long key = sql.queryForObject("SELECT id FROM purchase WHERE invoice LIKE 'INV-____-000001'", Long.class);
-        assertThat(shop.getBean(ObjectMapper.class).writeValueAsString(purchase))
-                .contains(shop.getBean(PublicIds.class).encode("ord", key))
-                .doesNotContain("" + key);
+    void aDraftGetsAKeyAndAPublicIdAndLaterItsTenantsNextNumber() throws IOException {
+        assertThat(README.block("A key", "yaml"))
+                .endsWith(SERIES.block("A whole", "yaml").replace("snowflake:\n", ""));
+        long abandoned = draft("acme");
+        long first = draft("acme");
+        long second = draft("acme");
+        long other = draft("globex");
+
+        transactions.executeWithoutResult(status -> {
+            invoices.issue(abandoned);
+            status.setRollbackOnly();
+        });
+        Invoice issued = invoices.issue(first);
+        Stream.of(other, first, second).forEach(invoices::issue);
+
+        String prefix = "INV-" + issued.issuedOn.getYear();
+        assertThat(sql.queryForList(
+                        "SELECT text FROM invoice WHERE tenant IN ('acme', 'globex') ORDER BY id", String.class))
+                .containsExactly(null, prefix + "-000001", prefix + "-000002", prefix + "-000001");
+        assertThatThrownBy(() -> sql.update("UPDATE invoice SET number = 1 WHERE id = ?", second))
+                .isInstanceOf(DuplicateKeyException.class);
+        assertThat(shop.getBean(ObjectMapper.class).writeValueAsString(issued))
+                .contains(shop.getBean(PublicIds.class).encode("inv", first))
+                .doesNotContain("" + first);
         assertThat(shop.getBean("idPool", HikariDataSource.class).isRunning()).isTrue();
+    }
+
+    @Test
+    void twoRequestsThatIssueOneDraftUseOneNumber() {
+        long id = draft("twice");
+
+        assertThatThrownBy(() -> transactions.executeWithoutResult(status -> {
+                    entities.find(Invoice.class, id);
+                    CompletableFuture.runAsync(() -> invoices.issue(id))
+                            .orTimeout(30, TimeUnit.SECONDS)
+                            .join();
+                    invoices.issue(id);
+                }))
+                .isInstanceOf(OptimisticLockingFailureException.class);
+
+        invoices.issue(draft("twice"));
+        assertThat(sql.queryForList("SELECT number FROM invoice WHERE tenant = 'twice' ORDER BY id", Long.class))
+                .containsExactly(1L, 2L);
+    }
+
+    @Test
+    void theAuditorsQueryShowsAGapOnlyWhereThereIsOne() {
+        draft("audited");
+        for (int i = 0; i < 4; i++) {
+            invoices.issue(draft("audited"));
+        }
+        assertThat(audit("audited")).containsExactly(1L, 4L, 0L, 0L);
+        assertThat(invoiceSeries().scope("audited").last()).hasValue(4);
+
+        sql.update("DELETE FROM invoice WHERE tenant = 'audited' AND number = 2");
+        assertThat(audit("audited")).containsExactly(1L, 4L, 1L, 0L);
+    }
+
+    @Test
+    void theChangelogsQueryFindsDoubledNumbers() {
+        JdbcTemplate old = new JdbcTemplate(new DriverManagerDataSource("jdbc:h2:mem:doubled;DB_CLOSE_DELAY=-1"));
+        old.execute("CREATE TABLE purchase (invoice VARCHAR(20))");
+        old.execute("INSERT INTO purchase VALUES ('INV-1'), ('INV-2'), ('INV-2'), (NULL), (NULL)");
+
+        assertThat(old.query(
+                        new Page("../CHANGELOG.md").block("Numbers that were given twice", "sql"),
+                        (row, index) -> row.getString(1) + " " + row.getInt(2)))
+                .containsExactly("INV-2 2");
+        old.execute("SHUTDOWN");
+    }
+
+    @Test
+    void aTenantHasItsOwnRules() {
+        NumberSeries series = new Tenant(
+                        "mumbai",
+                        "M/{date:yy}-{end:yy}/{number:4}",
+                        ZoneId.of("Asia/Kolkata"),
+                        MonthDay.of(4, 1),
+                        501,
+                        502)
+                .viewOf(invoiceSeries())
+                .on(LocalDate.of(2027, 2, 15));
+
+        assertThat(series.preview().text()).isEqualTo("M/26-27/0501");
+        List<DocumentNumber> issued = transactions.execute(status -> series.issue(2));
+        assertThat(issued).map(DocumentNumber::text).containsExactly("M/26-27/0501", "M/26-27/0502");
+        assertThatThrownBy(() -> transactions.execute(status -> series.issue())).hasMessageContaining("502");
+        assertThat(series.last()).hasValue(502);
+    }
+
+    @Test
+    void aPurchaseIsNumberedAtItsInsert() {
+        transactions.executeWithoutResult(status -> entities.persist(new Purchase()));
+        assertThat(sql.queryForList("SELECT receipt FROM purchase", String.class))
+                .containsExactly("1");
+    }
+
+    private long draft(String tenant) {
+        Invoice draft = new Invoice();
+        draft.tenant = tenant;
+        transactions.executeWithoutResult(status -> entities.persist(draft));
+        return draft.id;
+    }
+
+    private List<Object> audit(String tenant) {
+        return sql.queryForList(SERIES.block("Showing", "sql")).stream()
+                .filter(row -> row.get("tenant").equals(tenant))
+                .flatMap(row -> Stream.of("first_number", "last_number", "missing", "doubled")
+                        .map(row::get))
+                .toList();
+    }
+
+    private static NumberSeries invoiceSeries() {
+        return shop.getBean("snowflake.series.invoice", NumberSeries.class);
     }
 
     @Test
@@ -106,14 +228,9 @@ class ExamplesTest {
     }
 
     @Test
-    void eachTenantHasNumbersOfItsOwn() {
-        Invoices invoices = new Invoices(shop.getBean(NumberSeries.class));
+    void eachTenantHasACounterOfItsOwn() {
         Tickets tickets = new Tickets(shop.getBean(IdCounters.class));
-        assertThat(Stream.of("acme", "acme", "Acme")
-                        .map(tenant -> tickets.next(tenant) + " "
-                                + transactions.execute(
-                                        status -> invoices.nextNumber(tenant, LocalDate.of(2026, 1, 1)))))
-                .containsExactly("T-0001 INV-2026-000001", "T-0002 INV-2026-000002", "T-0001 INV-2026-000001");
+        assertThat(Stream.of("acme", "acme", "Acme").map(tickets::next)).containsExactly("T-0001", "T-0002", "T-0001");
     }
 
     @Test
@@ -200,9 +317,7 @@ class ExamplesTest {
         new JdbcTemplate(actual)
                 .execute("CREATE TABLE parcel_0 (id bigint, shop int); CREATE TABLE parcel_1 (id bigint, shop int)");
         new JdbcMarkStore(actual, "snowflake_worker", true).readAll("default");
-        String sources =
-                "dataSources: {ds_0: {dataSourceClassName: com.zaxxer.hikari.HikariDataSource, username: postgres, jdbcUrl: '"
-                        + ((DriverManagerDataSource) actual).getUrl() + "'}}\n";
+        String sources = shardingSources(((DriverManagerDataSource) actual).getUrl());
         String rules = new Page("recipes.md").block("ShardingSphere", "yaml");
 
         DataSource withoutRule = YamlShardingSphereDataSourceFactory.createDataSource(
@@ -227,6 +342,41 @@ class ExamplesTest {
         } finally {
             ((AutoCloseable) sharded).close();
         }
+    }
+
+    @Test
+    void shardingSphereServesAScopesFirstNumber() throws Exception {
+        sql.execute("CREATE DATABASE sharded_series");
+        String url = postgres.url().replace("/postgres?", "/sharded_series?");
+        JdbcTemplate actual = new JdbcTemplate(new DriverManagerDataSource(url));
+        actual.execute("CREATE TABLE parcel_0 (id bigint, shop int); CREATE TABLE parcel_1 (id bigint, shop int)");
+        actual.execute(SERIES.block("The table", "sql"));
+        DataSource sharded = YamlShardingSphereDataSourceFactory.createDataSource(
+                (shardingSources(url) + new Page("recipes.md").block("ShardingSphere", "yaml")).getBytes(UTF_8));
+
+        new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(
+                        DataSourceTransactionManagerAutoConfiguration.class,
+                        TransactionAutoConfiguration.class,
+                        SnowflakeAutoConfiguration.class))
+                .withBean(DataSource.class, () -> sharded)
+                .withPropertyValues("snowflake.strategy=memory", "snowflake.series.invoice.start=1")
+                .run(context -> {
+                    NumberSeries series = context.getBean(NumberSeries.class);
+                    TransactionTemplate own = context.getBean(TransactionTemplate.class);
+                    assertThat(Stream.of(series.scope("acme"), series.scope("acme"), series.scope("globex"), series)
+                                    .map(view -> own.<Long>execute(status -> view.next())))
+                            .containsExactly(1L, 2L, 1L, 1L);
+                    assertThat(series.scope("acme").last()).hasValue(2);
+                });
+
+        assertThat(actual.queryForList("SELECT last_number FROM snowflake_series WHERE period_key = 'all'", Long.class))
+                .containsExactlyInAnyOrder(2L, 1L, 1L);
+    }
+
+    private static String shardingSources(String url) {
+        return "dataSources: {ds_0: {dataSourceClassName: com.zaxxer.hikari.HikariDataSource, username: postgres, jdbcUrl: '"
+                + url + "'}}\n";
     }
 
     @Test
