@@ -31,7 +31,7 @@ import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 class NumberedDocuments {
 
     static final List<String> TABLES = List.of(
-            "bill (id BIGINT PRIMARY KEY, number BIGINT, note VARCHAR(20))",
+            "bill (id BIGINT PRIMARY KEY, number BIGINT, note VARCHAR(20), CHECK (id > 0))",
             "imported (id BIGINT PRIMARY KEY, number BIGINT)",
             "ticket (number BIGINT PRIMARY KEY, shop VARCHAR(20))",
             "folder (id BIGINT PRIMARY KEY, number BIGINT)",

@@ -117,16 +117,14 @@ abstract class SeriesMembersContract {
     @EnumSource
     void aChunkThatIsWrittenAgainWithoutOneItemLeavesNoGap(Layer layer) {
         use(layer);
-        List<Bill> chunk = List.of(Bill.of(1, null), Bill.of(2, null), Bill.of(3, null));
-        chunk.get(1).id = 9L;
-        sql.update("INSERT INTO bill (id) VALUES (9)");
+        List<Bill> chunk = List.of(Bill.of(1, null), Bill.of(-2, null), Bill.of(3, null));
 
         assertThatThrownBy(() -> commit(() -> chunk.forEach(bill -> insert(layer, bill))))
                 .isInstanceOf(RuntimeException.class);
         commit(() -> insert(layer, chunk.get(0)));
         commit(() -> insert(layer, chunk.get(2)));
 
-        assertThat(numbers("bill")).containsExactly(1L, 2L, null);
+        assertThat(numbers("bill")).containsExactly(1L, 2L);
     }
 
     @ParameterizedTest
@@ -228,7 +226,7 @@ abstract class SeriesMembersContract {
         use(layer);
         commit(() -> insert(layer, Bill.of(1, null)));
 
-        assertRefused(GAP, () -> assertThatThrownBy(() -> insert(layer, Bill.of(1, null))));
+        assertRefused(GAP, () -> assertThatThrownBy(() -> insert(layer, Bill.of(-1, null))));
         commit(() -> insert(layer, Bill.of(2, null)));
 
         assertThat(numbers("bill")).containsExactly(1L, 2L);
@@ -297,7 +295,6 @@ abstract class SeriesMembersContract {
         for (Object ticket : tickets) {
             assertRefused(GAP, () -> {
                 entities.persist(ticket);
-                entities.detach(ticket);
                 entities.clear();
             });
             assertRefused(GAP, () -> {

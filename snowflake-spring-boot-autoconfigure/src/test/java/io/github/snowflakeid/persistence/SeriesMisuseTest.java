@@ -1,5 +1,6 @@
 package io.github.snowflakeid.persistence;
 
+import org.springframework.jdbc.support.JdbcTransactionManager;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -101,7 +102,8 @@ class SeriesMisuseTest {
     private ApplicationContextRunner application() {
         return Contexts.runner(directory)
                 .withPropertyValues("snowflake.worker-id=7", "snowflake.series.invoice.start=1")
-                .withBean(DataSource.class, () -> database);
+                .withBean(DataSource.class, () -> database)
+                .withBean(JdbcTransactionManager.class, () -> new JdbcTransactionManager(database));
     }
 
     private ApplicationContextRunner withTenants() {
