@@ -106,7 +106,7 @@ class DataJdbcCopiesTest {
 
     @SuppressWarnings("unchecked")
     private static <T> T withKeys(T aggregate) {
-        return (T)
-                new DataJdbcKeyCallback(KeySources.only(new AtomicLong()::incrementAndGet), () -> null).onBeforeConvert(aggregate);
+        return (T) new DataJdbcKeyCallback(KeySources.only(new AtomicLong()::incrementAndGet), () -> null)
+                .onBeforeConvert(aggregate);
     }
 }

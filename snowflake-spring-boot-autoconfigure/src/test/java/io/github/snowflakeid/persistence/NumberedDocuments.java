@@ -176,14 +176,20 @@ class NumberedDocuments {
     }
 
     record Sheet(
-            @org.springframework.data.annotation.Id @SnowflakeId Long id,
+            @org.springframework.data.annotation.Id @SnowflakeId
+            Long id,
+
             @SnowflakeId(generator = "invoice") Long number) {}
 
     record Cover(@SnowflakeId(generator = "invoice") Long number) {}
 
     record Folder(
-            @org.springframework.data.annotation.Id @SnowflakeId Long id,
-            @org.springframework.data.relational.core.mapping.Embedded.Nullable Cover cover,
+            @org.springframework.data.annotation.Id @SnowflakeId
+            Long id,
+
+            @org.springframework.data.relational.core.mapping.Embedded.Nullable
+            Cover cover,
+
             List<Sheet> sheets) {}
 
     interface Bills {

@@ -357,7 +357,8 @@ abstract class SeriesMembersContract {
     void dataJdbcRefusesToUpdateARootThatHasJustTakenANumber() {
         use(Layer.DATA_JDBC);
 
-        assertRefused("updated and not inserted", () -> aggregates.update(new Folder(null, new Cover(null), List.of())));
+        assertRefused(
+                "updated and not inserted", () -> aggregates.update(new Folder(null, new Cover(null), List.of())));
         commit(() -> aggregates.insert(Bill.of(1, null)));
 
         assertThat(numbers("bill")).containsExactly(1L);

@@ -1,7 +1,5 @@
 package io.github.snowflakeid.autoconfigure.keys;
 
-import java.util.Set;
-import java.util.Objects;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
@@ -13,7 +11,9 @@ import io.github.snowflakeid.persistence.internal.model.KeyType;
 import io.github.snowflakeid.series.NumberSeries;
 import io.github.snowflakeid.series.internal.Series;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

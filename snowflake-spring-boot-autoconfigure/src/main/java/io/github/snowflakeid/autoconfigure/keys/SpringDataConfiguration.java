@@ -1,6 +1,5 @@
 package io.github.snowflakeid.autoconfigure.keys;
 
-import org.springframework.data.jdbc.core.convert.DataAccessStrategy;
 import io.github.snowflakeid.persistence.internal.columns.DataJdbcSchema;
 import io.github.snowflakeid.persistence.internal.columns.MappedSchema;
 import io.github.snowflakeid.persistence.internal.model.KeySources;
@@ -14,6 +13,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.data.jdbc.core.convert.DataAccessStrategy;
 import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
 import org.springframework.data.mapping.context.MappingContext;
 import org.springframework.data.relational.core.dialect.Dialect;

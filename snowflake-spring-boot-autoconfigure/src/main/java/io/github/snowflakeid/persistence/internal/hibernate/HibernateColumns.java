@@ -74,7 +74,8 @@ final class HibernateColumns implements SessionFactoryObserver, PreInsertEventLi
     public boolean onPreInsert(PreInsertEvent event) {
         Object entity = event.getEntity();
         for (HibernateColumn column : columnsOf(entity)) {
-            boolean isUnset = !column.isKey() && KeyType.isUnset(column.in(event.getState(), event.getPersister(), entity));
+            boolean isUnset =
+                    !column.isKey() && KeyType.isUnset(column.in(event.getState(), event.getPersister(), entity));
             if (!isUnset && !column.isSeries()) {
                 continue;
             }

@@ -1,13 +1,12 @@
 package io.github.snowflakeid.persistence.internal.hibernate;
 
-import io.github.snowflakeid.persistence.internal.model.KeySources;
-import java.lang.annotation.Annotation;
-import org.hibernate.annotations.TenantId;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import io.github.snowflakeid.persistence.internal.hibernate.HibernateColumn.Step;
+import io.github.snowflakeid.persistence.internal.model.KeySources;
 import io.github.snowflakeid.persistence.internal.model.KeyType;
 import jakarta.persistence.Id;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Member;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.hibernate.annotations.TenantId;
 import org.hibernate.boot.Metadata;
 import org.hibernate.boot.spi.BootstrapContext;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
@@ -129,7 +129,10 @@ public final class HibernateKeyCheck implements Integrator {
                     KeyType type =
                             HibernateKeyGenerator.typeOf(element.getAnnotation(SnowflakeId.class), member, owner);
                     found.add(new HibernateColumn(
-                            append(path, column, owner), type, sources, hasTenant ? sources.ofTenants(type) : sources.of(type)));
+                            append(path, column, owner),
+                            type,
+                            sources,
+                            hasTenant ? sources.ofTenants(type) : sources.of(type)));
                     HibernateColumnGenerator.relieve(column);
                 }
             }
@@ -170,7 +173,9 @@ public final class HibernateKeyCheck implements Integrator {
 
     private static Property requireColumn(Member member, List<Property> properties) {
         for (Property property : properties) {
-            if (isMappedBy(member, property) && property.getValueGeneratorCreator() != null && property.isInsertable()) {
+            if (isMappedBy(member, property)
+                    && property.getValueGeneratorCreator() != null
+                    && property.isInsertable()) {
                 return property;
             }
         }

@@ -1,6 +1,5 @@
 package io.github.snowflakeid.persistence.internal.hibernate;
 
-import java.util.function.UnaryOperator;
 import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.persistence.SnowflakeId;
@@ -13,6 +12,7 @@ import java.lang.reflect.Method;
 import java.util.EnumSet;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.hibernate.engine.config.spi.ConfigurationService;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.generator.AnnotationBasedGenerator;

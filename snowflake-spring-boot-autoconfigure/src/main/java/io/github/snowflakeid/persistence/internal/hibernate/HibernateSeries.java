@@ -54,7 +54,8 @@ final class HibernateSeries implements PostInsertEventListener, PreUpdateEventLi
     public void onPostInsert(PostInsertEvent event) {
         Object entity = event.getEntity();
         for (HibernateColumn column : seriesOf(entity)) {
-            boolean wasPending = LEDGER.inserted(column.type(), column.in(event.getState(), event.getPersister(), entity));
+            boolean wasPending =
+                    LEDGER.inserted(column.type(), column.in(event.getState(), event.getPersister(), entity));
             boolean isImported = column.type().allowAssigned() && !KeyType.isUnset(column.get(entity));
             if (!wasPending && !isImported) {
                 throw column.type()

@@ -1,16 +1,17 @@
 package io.github.snowflakeid.persistence.internal.model;
 
-import org.jspecify.annotations.Nullable;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 
 /** What to fill in one class, and where its children may be. */
-record EntityPlan(List<Target> targets, List<Link> links, @Nullable Attribute key) {
+record EntityPlan(
+        List<Target> targets, List<Link> links, @Nullable Attribute key) {
 
     /** An annotated member. */
     record Target(Attribute attribute, boolean isKey, KeyType type, Supplier<Object> values) {}

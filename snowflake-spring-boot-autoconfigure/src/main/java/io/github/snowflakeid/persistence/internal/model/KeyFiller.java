@@ -1,6 +1,5 @@
 package io.github.snowflakeid.persistence.internal.model;
 
-import org.jspecify.annotations.Nullable;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import java.lang.reflect.Modifier;
 import java.util.Collections;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 
 /** Finds the members that bear {@link SnowflakeId}, checks them and writes their values, for every adapter. */
@@ -166,7 +166,8 @@ public final class KeyFiller {
             for (EntityPlan.Target target : plan.targets()) {
                 Object stored = kept.isEmpty()
                         ? null
-                        : kept.getOrDefault(owner, Map.of()).get(target.attribute().name());
+                        : kept.getOrDefault(owner, Map.of())
+                                .get(target.attribute().name());
                 if (stored != null) {
                     write(owner, target.attribute(), stored, finals);
                 } else if ((fillsAll || target.isKey())

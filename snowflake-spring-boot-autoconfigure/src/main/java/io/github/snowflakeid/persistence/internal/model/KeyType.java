@@ -1,11 +1,11 @@
 package io.github.snowflakeid.persistence.internal.model;
 
-import java.util.Objects;
 import io.github.snowflakeid.IdFormat;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.internal.numbering.KeyGuard;
 import io.github.snowflakeid.persistence.SnowflakeId;
+import java.util.Objects;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,11 @@ public record KeyType(
 
     /** Refuses a member that cannot hold every ID, or cannot tell them apart. */
     public static KeyType of(SnowflakeId annotation, Class<?> type, String name) {
-        KeyType key = new KeyType(name, annotation.generator(), type == String.class ? annotation.format() : null, annotation.allowAssigned());
+        KeyType key = new KeyType(
+                name,
+                annotation.generator(),
+                type == String.class ? annotation.format() : null,
+                annotation.allowAssigned());
         if (annotation.format() == IdFormat.BASE62) {
             throw key.misuse(
                     "has format BASE62, in which a case-insensitive column would see duplicates", "Use BASE32.");

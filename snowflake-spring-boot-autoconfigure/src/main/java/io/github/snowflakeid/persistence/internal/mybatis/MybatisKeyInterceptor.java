@@ -1,11 +1,11 @@
 package io.github.snowflakeid.persistence.internal.mybatis;
 
-import io.github.snowflakeid.persistence.internal.model.SeriesMember;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import io.github.snowflakeid.persistence.internal.model.KeyFiller;
 import io.github.snowflakeid.persistence.internal.model.KeySources;
 import io.github.snowflakeid.persistence.internal.model.KeyType;
+import io.github.snowflakeid.persistence.internal.model.SeriesMember;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;

@@ -1,22 +1,26 @@
 package io.github.snowflakeid.persistence.internal.springdata;
 
-import org.springframework.data.relational.core.mapping.event.AfterSaveCallback;
-import org.springframework.data.relational.core.mapping.event.AfterDeleteCallback;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-import org.springframework.data.jdbc.core.convert.DataAccessStrategy;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import io.github.snowflakeid.persistence.internal.model.KeyFiller;
 import io.github.snowflakeid.persistence.internal.model.KeySources;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.jdbc.core.convert.DataAccessStrategy;
 import org.springframework.data.relational.core.conversion.DbAction;
 import org.springframework.data.relational.core.conversion.MutableAggregateChange;
+import org.springframework.data.relational.core.mapping.event.AfterDeleteCallback;
+import org.springframework.data.relational.core.mapping.event.AfterSaveCallback;
 import org.springframework.data.relational.core.mapping.event.BeforeConvertCallback;
 import org.springframework.data.relational.core.mapping.event.BeforeSaveCallback;
 
 /** Spring Data JDBC's side of {@link SnowflakeId}. */
-public final class DataJdbcKeyCallback implements BeforeConvertCallback<Object>, BeforeSaveCallback<Object>, AfterSaveCallback<Object>, AfterDeleteCallback<Object> {
+public final class DataJdbcKeyCallback
+        implements BeforeConvertCallback<Object>,
+                BeforeSaveCallback<Object>,
+                AfterSaveCallback<Object>,
+                AfterDeleteCallback<Object> {
 
     private final KeyFiller upserts = KeyFiller.refusing("an upsert");
     private final KeyFiller filler;
@@ -31,7 +35,9 @@ public final class DataJdbcKeyCallback implements BeforeConvertCallback<Object>,
     /** Keys and children must be complete before Spring plans its statements. */
     @Override
     public Object onBeforeConvert(Object aggregate) {
-        return filler.hasMembers(aggregate.getClass()) ? filler.fillKeysAndChildRows(aggregate, series.numbersToKeep(aggregate)) : aggregate;
+        return filler.hasMembers(aggregate.getClass())
+                ? filler.fillKeysAndChildRows(aggregate, series.numbersToKeep(aggregate))
+                : aggregate;
     }
 
     /** Only the planned statements tell an insert from an update, and the root's other columns can still change. */

@@ -1,13 +1,13 @@
 package io.github.snowflakeid.persistence.internal.springdata;
 
-import io.github.snowflakeid.persistence.internal.model.KeyType;
-import java.util.function.Supplier;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.persistence.internal.model.KeyFiller;
 import io.github.snowflakeid.persistence.internal.model.KeySources;
+import io.github.snowflakeid.persistence.internal.model.KeyType;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.apache.commons.logging.LogFactory;
 import org.reactivestreams.Publisher;
 import org.springframework.core.Ordered;
