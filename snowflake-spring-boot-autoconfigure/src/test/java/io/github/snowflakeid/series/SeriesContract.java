@@ -392,7 +392,7 @@ abstract class SeriesContract {
                         committed(context, write);
                     }
                     CompletableFuture<DocumentNumber> waiter = committed(context, () -> {
-                        write.get();
+                        save(context, series(context).issue());
                         CompletableFuture<DocumentNumber> next = elsewhere(() -> committed(context, write));
                         awaitWaiters(1);
                         now.set(Instant.parse("2026-12-01T00:00:01Z"));
@@ -502,19 +502,26 @@ abstract class SeriesContract {
 
     @Test
     void aWaitForTheRowEndsWithTheTransactionsTimeOut() {
-        application().run(context -> {
-            transactions(context).executeWithoutResult(first -> series(context).next());
+        assertThatAWaitEndsWithTheTimeOut(url());
+    }
+
+    /** The waiter is given up long before InnoDB's own limit of 50 seconds could end its wait. */
+    void assertThatAWaitEndsWithTheTimeOut(String url) {
+        application("spring.datasource.url=" + url).run(context -> {
+            issued(context, series(context));
             transactions(context).executeWithoutResult(holder -> {
                 series(context).next();
                 TransactionTemplate second = transactions(context);
-                second.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
                 second.setTimeout(1);
 
-                assertThatThrownBy(
-                                () -> second.execute(waiter -> series(context).next()))
+                assertThatThrownBy(elsewhere(
+                                () -> second.execute(waiter -> series(context).next()))::join)
+                        .cause()
                         .isInstanceOf(TransientDataAccessException.class);
             });
         });
+
+        assertThat(rows()).containsExactly("never all 2");
     }
 
     @Test

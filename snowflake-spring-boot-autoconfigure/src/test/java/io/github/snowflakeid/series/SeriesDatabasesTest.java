@@ -66,6 +66,11 @@ class SeriesDatabasesTest {
             return Database.mariaDb();
         }
 
+        @Test
+        void aTransactionsTimeOutIsTransientUnderMySqlsDriverToo() {
+            assertThatAWaitEndsWithTheTimeOut(url().replace("jdbc:mariadb:", "jdbc:mysql:") + "&sslMode=DISABLED");
+        }
+
         /** The setting is on by default since MariaDB 11.6.2. No transaction here is retried. */
         @Test
         void underSnapshotIsolationWritersWhoReadFirstAreServed() {

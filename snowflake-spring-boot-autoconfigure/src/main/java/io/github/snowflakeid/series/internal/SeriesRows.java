@@ -15,7 +15,9 @@ import org.springframework.dao.InvalidDataAccessResourceUsageException;
 import org.springframework.jdbc.BadSqlGrammarException;
 import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** The statements on the rows of one series, scope and reset. Each row is named by its period key. */
 final class SeriesRows {
@@ -38,10 +40,6 @@ final class SeriesRows {
             "INSERT INTO snowflake_series (last_number, series_name, scope_key, reset_rule, period_key) VALUES (?, ?, ?, ?, ?)";
     private static final String UPSERT = INSERT + " ON DUPLICATE KEY UPDATE last_number = last_number + ?";
 
-    /** The statement adds to the row's latest value, so a snapshot that is older than the row cannot mislead it. */
-    private static final String UPSERT_PAST_SNAPSHOT =
-            "/*M! SET STATEMENT innodb_snapshot_isolation=OFF FOR */ " + UPSERT;
-
     private static final String IN_OWN_SCHEMA =
             "to_regclass(quote_ident(current_schema()) || '.snowflake_series') IS NOT NULL";
     private static final String ADD_RETURNING = ADD + " RETURNING last_number";
@@ -49,6 +47,7 @@ final class SeriesRows {
 
     private final SeriesSettings settings;
     private final @Nullable OpenTransaction transaction;
+    private final DataSource database;
     private final JdbcTemplate sql;
     private final Dialect dialect;
     private final boolean needsOwnSchema;
@@ -63,6 +62,7 @@ final class SeriesRows {
             @Nullable OpenTransaction transaction,
             boolean mayMixTenants) {
         this.settings = settings;
+        this.database = database;
         this.transaction = transaction;
         name = settings.storedName;
         scope = view.scope.stored();
@@ -127,7 +127,7 @@ final class SeriesRows {
         if (dialect == Dialect.MYSQL || dialect == Dialect.MARIADB_WITH_SNAPSHOTS) {
             // An update of a missing row would lock the gap, and two inserts into it would deadlock.
             sql.update(
-                    dialect == Dialect.MYSQL ? UPSERT : UPSERT_PAST_SNAPSHOT,
+                    dialect == Dialect.MYSQL ? UPSERT : upsertPastSnapshot(),
                     NONE + count,
                     name,
                     scope,
@@ -150,6 +150,18 @@ final class SeriesRows {
         throw new CannotAcquireLockException(Messages.of(
                 settings.title + " was begun by a transaction that this one cannot see.",
                 "Run this transaction again."));
+    }
+
+    /**
+     * The statement adds to the row's latest value, so a snapshot that is older than the row cannot mislead it. It names
+     * the time-out itself, because its settings replace those in which MariaDB's driver sends one.
+     */
+    private String upsertPastSnapshot() {
+        int seconds = TransactionSynchronizationManager.getResource(database) instanceof ConnectionHolder holder
+                        && holder.hasTimeout()
+                ? holder.getTimeToLiveInSeconds()
+                : WAIT_SECONDS;
+        return "/*M! SET STATEMENT innodb_snapshot_isolation=OFF, max_statement_time=" + seconds + " FOR */ " + UPSERT;
     }
 
     private long update(String period, long count) {
