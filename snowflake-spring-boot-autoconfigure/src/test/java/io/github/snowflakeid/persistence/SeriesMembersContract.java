@@ -41,6 +41,8 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.SharedEntityManagerCreator;
 import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** What a series' member does in each persistence layer, on each database. Every check reads the stored numbers. */
@@ -227,6 +229,14 @@ abstract class SeriesMembersContract {
         commit(() -> insert(layer, Bill.of(1, null)));
 
         assertRefused(GAP, () -> assertThatThrownBy(() -> insert(layer, Bill.of(-1, null))));
+        assertRefused(
+                GAP,
+                () -> TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                    @Override
+                    public void beforeCommit(boolean readOnly) {
+                        assertThatThrownBy(() -> insert(layer, Bill.of(-1, null)));
+                    }
+                }));
         commit(() -> insert(layer, Bill.of(2, null)));
 
         assertThat(numbers("bill")).containsExactly(1L, 2L);

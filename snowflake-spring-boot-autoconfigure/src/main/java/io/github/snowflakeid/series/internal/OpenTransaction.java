@@ -132,7 +132,7 @@ public final class OpenTransaction implements TransactionSynchronization, Priori
         steps.add(new Step(Moment.ROLLBACK, undo));
     }
 
-    /** The check must not throw a {@code TransactionException}, after which Spring would not roll back. */
+    /** The check may run twice. It must not throw a {@code TransactionException}, after which Spring would not roll back. */
     public void beforeCommit(Runnable check) {
         steps.add(new Step(Moment.BEFORE_COMMIT, check));
     }

@@ -48,6 +48,15 @@ public final class TransactionWatch implements BeanPostProcessor {
                 }
             }
         }
+
+        /** The application's own callbacks have now run too, and may have taken numbers. */
+        @Override
+        public void beforeCommit(TransactionExecution transaction) {
+            OpenTransaction open = transaction.isNewTransaction() ? OpenTransaction.ifAny() : null;
+            if (open != null && open.dataSource() == ReflectionUtils.invokeMethod(getDataSource, manager)) {
+                open.beforeCommit(transaction.isReadOnly());
+            }
+        }
     }
 
     /**
