@@ -340,6 +340,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework.batch</groupId>
+      <artifactId>spring-batch-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.crac</groupId>
       <artifactId>crac</artifactId>
       <scope>test</scope>
