@@ -90,6 +90,10 @@ final class ProgramRun {
         try (EntityManager shared = factory.createEntityManager()) {
             TransactionSynchronizationManager.bindResource(factory, new EntityManagerHolder(shared));
             request.run();
+            // Spring leaves a transaction open if its beforeCommit throws a TransactionException.
+            if (shared.getTransaction().isActive()) {
+                shared.getTransaction().rollback();
+            }
         } finally {
             TransactionSynchronizationManager.unbindResource(factory);
         }
@@ -312,7 +316,7 @@ final class ProgramRun {
 
         @Override
         public void afterCompletion(int status) {
-            over = true;
+            over |= status != STATUS_UNKNOWN;
         }
     }
 
