@@ -19,6 +19,7 @@ import org.springframework.core.Ordered;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.orm.jpa.SharedEntityManagerCreator;
+import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.event.TransactionPhase;
@@ -90,10 +91,6 @@ final class ProgramRun {
         try (EntityManager shared = factory.createEntityManager()) {
             TransactionSynchronizationManager.bindResource(factory, new EntityManagerHolder(shared));
             request.run();
-            // Spring leaves a transaction open if its beforeCommit throws a TransactionException.
-            if (shared.getTransaction().isActive()) {
-                shared.getTransaction().rollback();
-            }
         } finally {
             TransactionSynchronizationManager.unbindResource(factory);
         }
@@ -135,7 +132,7 @@ final class ProgramRun {
             };
             // Spring only logs what a later phase throws.
             context.publishEvent(new Shop.Event(
-                    publish.phase(), publish.phase() == TransactionPhase.BEFORE_COMMIT ? body : () -> caught(body)));
+                    publish.phase(), publish.phase() == TransactionPhase.BEFORE_COMMIT ? () -> atCommit(body) : () -> caught(body)));
         }
     }
 
@@ -179,7 +176,7 @@ final class ProgramRun {
         TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
             @Override
             public void beforeCommit(boolean readOnly) {
-                runIn(Callback.BEFORE_COMMIT);
+                atCommit(() -> runIn(Callback.BEFORE_COMMIT));
             }
 
             @Override
@@ -280,6 +277,15 @@ final class ProgramRun {
     private boolean isCommitted(Receipt receipt) {
         String table = "receipt_" + program.key().name().toLowerCase(Locale.ROOT);
         return committed.queryForList("SELECT id FROM " + table, Long.class).contains(receipt.key());
+    }
+
+    /** Spring would not roll back after a {@code TransactionException}, and JPA's connection would keep its locks. */
+    private void atCommit(Runnable body) {
+        try {
+            body.run();
+        } catch (TransactionException e) {
+            throw factory == null ? e : new IllegalStateException(e);
+        }
     }
 
     private static void caught(Runnable body) {

@@ -152,7 +152,7 @@ class SeriesAmongTenantsTest {
                     .withPropertyValues(SHARED)
                     .run(context -> List.of("a", "b", "a").forEach(name -> write(context, name, series -> series)));
 
-            assertThat(letters(DATABASE.sql())).containsExactly("a1", "b1", "a2");
+            assertThat(letters(DATABASE.sql())).containsExactly("a1", "b2", "a3");
         }
 
         private void write(ApplicationContext context, String name, UnaryOperator<NumberSeries> view) {
@@ -181,7 +181,7 @@ class SeriesAmongTenantsTest {
                                         "hibernate.tenant_identifier_resolver", tenant)))
                 .withBean(JpaTransactionManager.class)
                 .run(context -> Contexts.assertFailure(context)
-                        .contains("invoice", "DataSource", "MultiTenantConnectionProvider"));
+                        .contains("invoice", "needs a DataSource bean", "only Hibernate can reach"));
     }
 
     private static List<String> letters(JdbcTemplate sql) {

@@ -121,7 +121,7 @@ class SeriesProgramsTest {
                 setting, only == null ? count : 1, failures.size() - failedBefore, attempts, stored);
         if (only == null && failures.isEmpty()) {
             // Most of the others are rolled back by their own program.
-            assertThat(stored).as("documents stored on %s", setting).isGreaterThan(attempts / 5);
+            assertThat(stored).as("documents stored on %s", setting).isGreaterThan(attempts / 4);
         }
     }
 }
