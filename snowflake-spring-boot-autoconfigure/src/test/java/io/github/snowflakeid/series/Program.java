@@ -75,13 +75,19 @@ record Program(long seed, Key key, boolean openInView, boolean seriesInUse, List
 
     static Program of(long seed, boolean jpa) {
         // The first values of a Random hardly differ between neighbouring seeds.
-        Dice dice = new Dice(new Random(seed * 0x9E3779B97F4A7C15L), jpa);
+        Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+        // A program with every habit would fail at its first steps, so each has only a few.
+        List<Action> habits = Stream.concat(
+                        Stream.of(Action.PERSIST_NEW),
+                        Stream.of(Action.values()).filter(action -> random.nextInt(4) == 0))
+                .toList();
+        Dice dice = new Dice(random, jpa, habits);
         return new Program(
                 seed,
                 dice.oneOf(Key.values()),
-                jpa && dice.random.nextInt(3) == 0,
-                dice.random.nextBoolean(),
-                Stream.generate(dice::request).limit(1 + dice.random.nextInt(3)).toList());
+                jpa && random.nextInt(3) == 0,
+                random.nextBoolean(),
+                Stream.generate(dice::request).limit(1 + random.nextInt(3)).toList());
     }
 
     @Override
@@ -96,7 +102,7 @@ record Program(long seed, Key key, boolean openInView, boolean seriesInUse, List
                 .replaceAll("\\b(action|propagation|callback|phase|body)=", "");
     }
 
-    private record Dice(Random random, boolean jpa) {
+    private record Dice(Random random, boolean jpa, List<Action> habits) {
 
         Step request() {
             return switch (random.nextInt(10)) {
@@ -118,7 +124,7 @@ record Program(long seed, Key key, boolean openInView, boolean seriesInUse, List
                 case 0, 1 -> new Call(oneOf(Propagation.values()), body(depth - 1));
                 case 2 -> new Catch(List.of(new Call(oneOf(Propagation.values()), body(depth - 1))));
                 case 3 -> new Catch(body(depth - 1));
-                case 4 -> new Retry(oneOf(Propagation.REQUIRES_NEW, Propagation.NESTED), body(depth - 1));
+                case 4 -> new Catch(List.of(new Retry(oneOf(Propagation.REQUIRES_NEW, Propagation.NESTED), body(depth - 1))));
                 case 5 -> new Catch(List.of(new Savepoint(random.nextBoolean(), body(depth - 1))));
                 case 6, 7 -> new Register(oneOf(Callback.values()), later(depth - 1));
                 case 8, 9 -> new Publish(oneOf(TransactionPhase.values()), later(depth - 1));
@@ -138,19 +144,14 @@ record Program(long seed, Key key, boolean openInView, boolean seriesInUse, List
         }
 
         Step action() {
-            int roll = random.nextInt(10);
             if (!jpa) {
                 return new Do(
-                        roll < 9
+                        random.nextInt(10) < 9
                                 ? Action.INSERT
                                 : oneOf(Action.FAILING_STATEMENT, Action.THROW, Action.SET_ROLLBACK_ONLY),
                         0);
             }
-            return new Do(
-                    roll < 5
-                            ? oneOf(Action.PERSIST_NEW, Action.PERSIST_NEW, Action.PERSIST, Action.SAVE)
-                            : oneOf(Action.values()),
-                    random.nextInt(2));
+            return new Do(habits.get(random.nextInt(habits.size())), random.nextInt(2));
         }
 
         @SafeVarargs

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.snowflakeid.testing.JdbcSlice;
+import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.orm.jpa.JpaTransactionManager;
+import org.springframework.orm.jpa.SharedEntityManagerCreator;
 import org.springframework.test.context.ContextConfiguration;
 import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.transaction.TestTransaction;
@@ -148,6 +150,28 @@ class SeriesInTransactionsTest {
         transactions.executeWithoutResult(transaction -> insert(context));
 
         assertThat(refusals).hasSize(2).hasOnlyElementsOfType(IllegalTransactionStateException.class);
+        assertThat(Shop.numbers(committed)).containsExactly(1L, 2L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theSameObjectIsServedAgainAfterARollback(boolean merges) {
+        application(true).run(context -> {
+            Shop.Methods methods = context.getBean(Shop.Methods.class);
+            EntityManager entities = SharedEntityManagerCreator.createSharedEntityManager(context.getBean(EntityManagerFactory.class));
+            Receipt retried = Receipt.with(Program.Key.ASSIGNED);
+            Runnable save = merges ? () -> entities.merge(retried) : () -> entities.persist(retried);
+
+            assertThat(catchThrowable(() -> methods.required(() -> {
+                        save.run();
+                        entities.flush();
+                        throw new IllegalStateException("The payment failed");
+                    })))
+                    .hasMessage("The payment failed");
+            methods.required(() -> insert(context));
+            methods.required(save);
+        });
+
         assertThat(Shop.numbers(committed)).containsExactly(1L, 2L);
     }
 
