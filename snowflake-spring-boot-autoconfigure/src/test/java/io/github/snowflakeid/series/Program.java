@@ -113,7 +113,9 @@ record Program(long seed, Key key, boolean openInView, boolean seriesInUse, List
         }
 
         List<Step> body(int depth) {
-            return Stream.generate(() -> step(depth)).limit(1 + random.nextInt(4)).toList();
+            return Stream.generate(() -> step(depth))
+                    .limit(1 + random.nextInt(4))
+                    .toList();
         }
 
         Step step(int depth) {
@@ -124,7 +126,8 @@ record Program(long seed, Key key, boolean openInView, boolean seriesInUse, List
                 case 0, 1 -> new Call(oneOf(Propagation.values()), body(depth - 1));
                 case 2 -> new Catch(List.of(new Call(oneOf(Propagation.values()), body(depth - 1))));
                 case 3 -> new Catch(body(depth - 1));
-                case 4 -> new Catch(List.of(new Retry(oneOf(Propagation.REQUIRES_NEW, Propagation.NESTED), body(depth - 1))));
+                case 4 ->
+                    new Catch(List.of(new Retry(oneOf(Propagation.REQUIRES_NEW, Propagation.NESTED), body(depth - 1))));
                 case 5 -> new Catch(List.of(new Savepoint(random.nextBoolean(), body(depth - 1))));
                 case 6, 7 -> new Register(oneOf(Callback.values()), later(depth - 1));
                 case 8, 9 -> new Publish(oneOf(TransactionPhase.values()), later(depth - 1));

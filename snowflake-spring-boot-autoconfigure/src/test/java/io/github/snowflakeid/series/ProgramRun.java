@@ -80,7 +80,8 @@ final class ProgramRun {
         // One more document shows a gap at the end, and that the series still serves.
         methods.required(() -> Shop.insert(sql, series));
         assertThat(Shop.numbers(committed))
-                .isEqualTo(LongStream.rangeClosed(1, before + stored + 1).boxed().toList());
+                .isEqualTo(
+                        LongStream.rangeClosed(1, before + stored + 1).boxed().toList());
     }
 
     private void inRequest(Runnable request) {
@@ -132,21 +133,21 @@ final class ProgramRun {
             };
             // Spring only logs what a later phase throws.
             context.publishEvent(new Shop.Event(
-                    publish.phase(), publish.phase() == TransactionPhase.BEFORE_COMMIT ? () -> atCommit(body) : () -> caught(body)));
+                    publish.phase(),
+                    publish.phase() == TransactionPhase.BEFORE_COMMIT ? () -> atCommit(body) : () -> caught(body)));
         }
     }
 
     private void call(Propagation propagation, Runnable body) {
-        Consumer<Runnable> method =
-                switch (propagation) {
-                    case REQUIRED -> methods::required;
-                    case REQUIRES_NEW -> methods::requiresNew;
-                    case NESTED -> methods::nested;
-                    case SUPPORTS -> methods::supports;
-                    case NOT_SUPPORTED -> methods::notSupported;
-                    case MANDATORY -> methods::mandatory;
-                    case NEVER -> methods::never;
-                };
+        Consumer<Runnable> method = switch (propagation) {
+            case REQUIRED -> methods::required;
+            case REQUIRES_NEW -> methods::requiresNew;
+            case NESTED -> methods::nested;
+            case SUPPORTS -> methods::supports;
+            case NOT_SUPPORTED -> methods::notSupported;
+            case MANDATORY -> methods::mandatory;
+            case NEVER -> methods::never;
+        };
         call(propagation.name(), method, body);
     }
 
@@ -261,7 +262,8 @@ final class ProgramRun {
             case FLUSH -> entities.flush();
             case FAILING_STATEMENT -> sql.execute("DELETE FROM no_such_table");
             case THROW -> throw new Planned();
-            case SET_ROLLBACK_ONLY -> TransactionAspectSupport.currentTransactionStatus().setRollbackOnly();
+            case SET_ROLLBACK_ONLY ->
+                TransactionAspectSupport.currentTransactionStatus().setRollbackOnly();
         }
     }
 
@@ -322,6 +324,7 @@ final class ProgramRun {
 
         @Override
         public void afterCompletion(int status) {
+            plain = false;
             over |= status != STATUS_UNKNOWN;
         }
     }

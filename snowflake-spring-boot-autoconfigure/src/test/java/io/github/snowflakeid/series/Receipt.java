@@ -46,7 +46,6 @@ abstract class Receipt {
     @Entity(name = "receipt_assigned")
     static class Assigned extends Receipt {
         @Id
-        
         Long id;
 
         @Override

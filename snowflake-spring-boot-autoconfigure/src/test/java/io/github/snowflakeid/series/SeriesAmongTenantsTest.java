@@ -73,8 +73,9 @@ class SeriesAmongTenantsTest {
 
         @Test
         void aSeriesThatIsDeclaredSharedCarriesOnItsNumbers() throws IOException {
-            Shop.onJdbc(directory, url).run(context -> context.getBean(Shop.Methods.class)
-                    .required(() -> context.getBean(NumberSeries.class).continueAfter(41)));
+            Shop.onJdbc(directory, url)
+                    .run(context -> context.getBean(Shop.Methods.class)
+                            .required(() -> context.getBean(NumberSeries.class).continueAfter(41)));
 
             application()
                     .withPropertyValues(SHARED)
@@ -91,7 +92,9 @@ class SeriesAmongTenantsTest {
                     </entity-mappings>""".formatted(Letter.class.getName()));
             return Shop.onJpa(directory, url)
                     .withPropertyValues("spring.jpa.mapping-resources=" + mapping.toUri())
-                    .withBean(HibernatePropertiesCustomizer.class, () -> settings -> settings.put("hibernate.tenant_identifier_resolver", tenant));
+                    .withBean(
+                            HibernatePropertiesCustomizer.class,
+                            () -> settings -> settings.put("hibernate.tenant_identifier_resolver", tenant));
         }
 
         private void write(ApplicationContext context, String name, UnaryOperator<NumberSeries> view) {
@@ -177,8 +180,10 @@ class SeriesAmongTenantsTest {
                         () -> Jpa.factory(
                                 null,
                                 Map.of(
-                                        "hibernate.multi_tenant_connection_provider", new DatabaseForEach(),
-                                        "hibernate.tenant_identifier_resolver", tenant)))
+                                        "hibernate.multi_tenant_connection_provider",
+                                        new DatabaseForEach(),
+                                        "hibernate.tenant_identifier_resolver",
+                                        tenant)))
                 .withBean(JpaTransactionManager.class)
                 .run(context -> Contexts.assertFailure(context)
                         .contains("invoice", "needs a DataSource bean", "only Hibernate can reach"));
@@ -212,7 +217,8 @@ class SeriesAmongTenantsTest {
         }
     }
 
-    private static final class DatabaseForEach extends AbstractDataSourceBasedMultiTenantConnectionProviderImpl<String> {
+    private static final class DatabaseForEach
+            extends AbstractDataSourceBasedMultiTenantConnectionProviderImpl<String> {
         private static final long serialVersionUID = 1L;
 
         @Override

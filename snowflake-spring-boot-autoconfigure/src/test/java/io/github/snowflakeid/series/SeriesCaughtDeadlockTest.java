@@ -65,26 +65,31 @@ class SeriesCaughtDeadlockTest {
             NumberSeries series = context.getBean(NumberSeries.class);
             BiConsumer<Integer, Long> store = (writer, number) ->
                     context.getBean(JdbcTemplate.class).update("INSERT INTO letter VALUES (?, ?)", writer, number);
-            IntConsumer write = writer -> store.accept(writer, series.scope("w" + writer).next());
+            IntConsumer write =
+                    writer -> store.accept(writer, series.scope("w" + writer).next());
             Runnable oneEach = () -> methods.required(() -> List.of(0, 1).forEach(write::accept));
             CountDownLatch both = new CountDownLatch(2);
 
             oneEach.run();
-            List<String> outcomes = Machine.together(2, writer -> Objects.toString(
-                    catchThrowable(() -> methods.required(() -> when.accept(context, () -> {
-                        long own = series.scope("w" + writer).next();
-                        both.countDown();
-                        Machine.unchecked(() -> both.await(30, TimeUnit.SECONDS));
-                        catchThrowable(() -> how.accept(context, () -> write.accept(1 - writer)));
-                        store.accept(writer, own);
-                    }))),
-                    "committed"));
+            List<String> outcomes = Machine.together(
+                    2,
+                    writer -> Objects.toString(
+                            catchThrowable(() -> methods.required(() -> when.accept(context, () -> {
+                                long own = series.scope("w" + writer).next();
+                                both.countDown();
+                                Machine.unchecked(() -> both.await(30, TimeUnit.SECONDS));
+                                catchThrowable(() -> how.accept(context, () -> write.accept(1 - writer)));
+                                store.accept(writer, own);
+                            }))),
+                            "committed"));
             oneEach.run();
 
             for (int writer : List.of(0, 1)) {
                 assertThat(server.sql()
                                 .queryForList(
-                                        "SELECT number FROM letter WHERE writer = ? ORDER BY number", Long.class, writer))
+                                        "SELECT number FROM letter WHERE writer = ? ORDER BY number",
+                                        Long.class,
+                                        writer))
                         .containsExactly(1L, 2L, 3L);
             }
             assertThat(outcomes).containsOnlyOnce("committed");

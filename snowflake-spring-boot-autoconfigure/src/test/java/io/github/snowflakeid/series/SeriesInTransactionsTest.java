@@ -90,9 +90,11 @@ class SeriesInTransactionsTest {
                     }));
                     methods.required(write);
 
-                    assertThat(refusals).hasSize(9).allSatisfy(refusal -> assertThat(refusal)
-                            .isInstanceOf(IllegalTransactionStateException.class)
-                            .hasMessageContaining("invoice"));
+                    assertThat(refusals)
+                            .hasSize(9)
+                            .allSatisfy(refusal -> assertThat(refusal)
+                                    .isInstanceOf(IllegalTransactionStateException.class)
+                                    .hasMessageContaining("invoice"));
                 });
 
         assertThat(Shop.numbers(committed)).containsExactly(1L, 2L, 3L, 4L, 5L);
@@ -118,7 +120,8 @@ class SeriesInTransactionsTest {
     void aManagerThatTheApplicationDeclaresIsServed() {
         application(false)
                 .withUserConfiguration(OwnManager.class)
-                .run(context -> servesUntilItsCommit(context, context.getBean("own", PlatformTransactionManager.class)));
+                .run(context ->
+                        servesUntilItsCommit(context, context.getBean("own", PlatformTransactionManager.class)));
     }
 
     @ParameterizedTest
@@ -135,8 +138,8 @@ class SeriesInTransactionsTest {
     private void servesUntilItsCommit(ApplicationContext context, PlatformTransactionManager manager) {
         TransactionTemplate transactions = new TransactionTemplate(manager);
         List<Throwable> refusals = new ArrayList<>();
-        Runnable joining = () ->
-                transactions.executeWithoutResult(joined -> refusals.add(catchThrowable(() -> insert(context))));
+        Runnable joining =
+                () -> transactions.executeWithoutResult(joined -> refusals.add(catchThrowable(() -> insert(context))));
 
         transactions.executeWithoutResult(transaction -> insert(context));
         transactions.executeWithoutResult(transaction -> {
@@ -158,7 +161,8 @@ class SeriesInTransactionsTest {
     void theSameObjectIsServedAgainAfterARollback(boolean merges) {
         application(true).run(context -> {
             Shop.Methods methods = context.getBean(Shop.Methods.class);
-            EntityManager entities = SharedEntityManagerCreator.createSharedEntityManager(context.getBean(EntityManagerFactory.class));
+            EntityManager entities =
+                    SharedEntityManagerCreator.createSharedEntityManager(context.getBean(EntityManagerFactory.class));
             Receipt retried = Receipt.with(Program.Key.ASSIGNED);
             Runnable save = merges ? () -> entities.merge(retried) : () -> entities.persist(retried);
 
