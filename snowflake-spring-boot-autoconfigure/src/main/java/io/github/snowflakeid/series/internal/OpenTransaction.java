@@ -46,6 +46,9 @@ public final class OpenTransaction implements TransactionSynchronization, Priori
     /** How many steps there were at each savepoint. */
     private @Nullable IdentityHashMap<Object, Integer> savepoints;
 
+    /** A check that no rollback to a savepoint takes away. */
+    private @Nullable Runnable lastingCheck;
+
     private boolean over;
 
     private OpenTransaction(DataSource dataSource, Object holder) {
@@ -137,6 +140,11 @@ public final class OpenTransaction implements TransactionSynchronization, Priori
         steps.add(new Step(Moment.BEFORE_COMMIT, check));
     }
 
+    /** Like {@link #beforeCommit(Runnable)}, but it outlasts every savepoint. */
+    void beforeAnyCommit(Runnable check) {
+        lastingCheck = check;
+    }
+
     void onCommit(Runnable action) {
         steps.add(new Step(Moment.COMMIT, action));
     }
@@ -173,6 +181,9 @@ public final class OpenTransaction implements TransactionSynchronization, Priori
 
     @Override
     public void beforeCommit(boolean readOnly) {
+        if (lastingCheck != null) {
+            lastingCheck.run();
+        }
         run(Moment.BEFORE_COMMIT);
     }
 

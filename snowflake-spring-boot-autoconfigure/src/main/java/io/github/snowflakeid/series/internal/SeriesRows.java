@@ -225,14 +225,21 @@ final class SeriesRows {
     /** A statement that timed out may have run, and a deadlock has silently taken back the transaction's earlier numbers. */
     private DataAccessException forbidCommit(DataAccessException failure) {
         if (transaction != null) {
-            transaction.beforeCommit(() -> {
+            Runnable refusal = () -> {
                 throw new IllegalStateException(
                         Messages.of(
                                 settings.title
                                         + " failed in this transaction, so a commit could leave a gap or a repeat.",
                                 "Let its exception end the transaction, and run the whole transaction again."),
                         failure);
-            });
+            };
+            if (dialect == Dialect.POSTGRESQL) {
+                transaction.beforeCommit(refusal);
+            } else {
+                // A deadlock here takes back the savepoints too, and Spring reports a rollback to one before it tries
+                // it.
+                transaction.beforeAnyCommit(refusal);
+            }
         }
         return failure;
     }
