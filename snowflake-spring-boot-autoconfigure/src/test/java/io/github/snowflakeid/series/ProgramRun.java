@@ -3,7 +3,6 @@ package io.github.snowflakeid.series;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.series.Program.Action;
-import io.github.snowflakeid.series.Program.Callback;
 import io.github.snowflakeid.series.Program.Step;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
@@ -173,29 +172,29 @@ final class ProgramRun {
         }
     }
 
-    private void register(Callback callback, Runnable body) {
+    private void register(Program.Callback callback, Runnable body) {
         TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
             @Override
             public void beforeCommit(boolean readOnly) {
-                atCommit(() -> runIn(Callback.BEFORE_COMMIT));
+                atCommit(() -> runIn(Program.Callback.BEFORE_COMMIT));
             }
 
             @Override
             public void beforeCompletion() {
-                caught(() -> runIn(Callback.BEFORE_COMPLETION));
+                caught(() -> runIn(Program.Callback.BEFORE_COMPLETION));
             }
 
             @Override
             public void afterCommit() {
-                runIn(Callback.AFTER_COMMIT);
+                runIn(Program.Callback.AFTER_COMMIT);
             }
 
             @Override
             public void afterCompletion(int status) {
-                caught(() -> runIn(Callback.AFTER_COMPLETION));
+                caught(() -> runIn(Program.Callback.AFTER_COMPLETION));
             }
 
-            private void runIn(Callback present) {
+            private void runIn(Program.Callback present) {
                 if (callback == present) {
                     trace.add("callback " + callback);
                     body.run();
