@@ -78,7 +78,7 @@ record Program(long seed, Key key, boolean openInView, boolean seriesInUse, List
         Random random = new Random(seed * 0x9E3779B97F4A7C15L);
         // A program with every habit would fail at its first steps, so each has only a few.
         List<Action> habits = Stream.concat(
-                        Stream.of(Action.PERSIST_NEW),
+                        Stream.of(Action.PERSIST_NEW, Action.PERSIST),
                         Stream.of(Action.values()).filter(action -> random.nextInt(4) == 0))
                 .toList();
         Dice dice = new Dice(random, jpa, habits);

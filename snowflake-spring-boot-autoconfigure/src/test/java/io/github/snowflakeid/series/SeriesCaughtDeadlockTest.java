@@ -78,7 +78,11 @@ class SeriesCaughtDeadlockTest {
                                 long own = series.scope("w" + writer).next();
                                 both.countDown();
                                 Machine.unchecked(() -> both.await(30, TimeUnit.SECONDS));
-                                catchThrowable(() -> how.accept(context, () -> write.accept(1 - writer)));
+                                try {
+                                    how.accept(context, () -> write.accept(1 - writer));
+                                } catch (RuntimeException deadlock) {
+                                    // The application goes on, as if only that letter were lost.
+                                }
                                 store.accept(writer, own);
                             }))),
                             "committed"));

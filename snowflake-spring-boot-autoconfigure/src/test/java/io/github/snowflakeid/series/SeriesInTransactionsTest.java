@@ -83,11 +83,12 @@ class SeriesInTransactionsTest {
                         afterCommit(late);
                     });
                     methods.required(() -> context.publishEvent(new Shop.Event(TransactionPhase.AFTER_COMMIT, late)));
-                    catchThrowable(() -> methods.required(() -> {
-                        context.publishEvent(new Shop.Event(TransactionPhase.AFTER_ROLLBACK, late));
-                        write.run();
-                        throw new IllegalStateException("The order was cancelled");
-                    }));
+                    assertThat(catchThrowable(() -> methods.required(() -> {
+                                context.publishEvent(new Shop.Event(TransactionPhase.AFTER_ROLLBACK, late));
+                                write.run();
+                                throw new IllegalStateException("The order was cancelled");
+                            })))
+                            .hasMessage("The order was cancelled");
                     methods.required(write);
 
                     assertThat(refusals)

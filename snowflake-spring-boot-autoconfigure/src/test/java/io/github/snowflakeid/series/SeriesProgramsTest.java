@@ -82,7 +82,6 @@ class SeriesProgramsTest {
         }
         failures.stream()
                 .sorted((a, b) -> a.getMessage().length() - b.getMessage().length())
-                .limit(8)
                 .reduce((shortest, other) -> {
                     shortest.addSuppressed(other);
                     return shortest;
@@ -97,8 +96,9 @@ class SeriesProgramsTest {
         Long only = Long.getLong("series.seed");
         int attempts = 0;
         int stored = 0;
+        int programs = 0;
         int failedBefore = failures.size();
-        for (long i = 0; i < (only == null ? count : 1); i++) {
+        for (long i = 0; i < (only == null ? count : 1) && failures.size() < 5; i++) {
             Program program = Program.of(only == null ? first + i : only, jpa);
             ProgramRun run = new ProgramRun(program, context, committed);
             try {
@@ -115,10 +115,11 @@ class SeriesProgramsTest {
             }
             attempts += run.attempts;
             stored += run.stored;
+            programs++;
         }
         System.out.printf(
                 "FIGURE %s: %d programs, %d failed, %d new documents tried, %d stored%n",
-                setting, only == null ? count : 1, failures.size() - failedBefore, attempts, stored);
+                setting, programs, failures.size() - failedBefore, attempts, stored);
         if (only == null && failures.isEmpty()) {
             // Most of the others are rolled back by their own program.
             assertThat(stored).as("documents stored on %s", setting).isGreaterThan(attempts / 4);
