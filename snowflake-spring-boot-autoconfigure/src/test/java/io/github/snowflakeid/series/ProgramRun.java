@@ -20,6 +20,7 @@ import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.orm.jpa.SharedEntityManagerCreator;
 import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.UnexpectedRollbackException;
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.event.TransactionPhase;
 import org.springframework.transaction.interceptor.TransactionAspectSupport;
@@ -284,6 +285,9 @@ final class ProgramRun {
     private void atCommit(Runnable body) {
         try {
             body.run();
+        } catch (UnexpectedRollbackException e) {
+            // Spring would even report a rollback, while the row is still locked.
+            throw new IllegalStateException(e);
         } catch (TransactionException e) {
             throw factory == null ? e : new IllegalStateException(e);
         }
