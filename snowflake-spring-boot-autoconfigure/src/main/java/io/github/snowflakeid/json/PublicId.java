@@ -9,11 +9,13 @@ import java.lang.annotation.Target;
 
 /**
  * Shows a {@code long} to the outside as its {@link io.github.snowflakeid.PublicIds public ID}, and accepts nothing else
- * for it. Put it on a JSON property, a path variable or a request parameter, or on a collection of them.
+ * for it. Put it on a JSON property, a path variable or a request parameter, or on a collection of them. On a
+ * record of one {@code long}, as in {@code @PublicId("ord") record OrderId(long value) {}}, it applies wherever that
+ * record is used.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.FIELD, ElementType.METHOD, ElementType.PARAMETER, ElementType.ANNOTATION_TYPE})
+@Target({ElementType.FIELD, ElementType.METHOD, ElementType.PARAMETER, ElementType.TYPE})
 @JacksonAnnotationsInside
 @PublicIdInJackson
 public @interface PublicId {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -40,8 +41,8 @@ import org.springframework.util.StringUtils;
 
 /**
  * The one place that says what was declared for a property. An annotation counts wherever a user may have put it: on the
- * field, an accessor or a constructor's parameter, in a supertype, inside an annotation of their own or a Kotlin value
- * class, or on the class that a builder builds.
+ * field, an accessor or a constructor's parameter, in a supertype, inside an annotation of their own, a typed ID or a
+ * Kotlin value class, or on the class that a builder builds.
  */
 public final class Declarations {
     private static final Pattern ACCESSOR = Pattern.compile("(?:get|set|with)(\\P{Ll}.*)");
@@ -60,7 +61,7 @@ public final class Declarations {
         return among(of(owner).values().stream().flatMap(List::stream).toList(), type);
     }
 
-    /** The annotation inside a Kotlin value class, which applies wherever that class is used. */
+    /** The annotation of a typed ID or a Kotlin value class, which applies wherever that class is used. */
     public static <A extends Annotation> @Nullable A inside(Class<?> valueClass, Class<A> type) {
         return ValueClasses.wrapsLong(valueClass) ? findAny(valueClass, type) : null;
     }
@@ -127,12 +128,12 @@ public final class Declarations {
             if (!seen.add(type.getType()) && (found.contains(raw) || isLibrary(raw))) {
                 continue;
             }
-            open.addAll(type.isArray() ? List.of(type.getComponentType()) : List.of(type.getGenerics()));
+            open.addAll(present(() -> type.isArray() ? List.of(type.getComponentType()) : List.of(type.getGenerics())));
             if (!isLibrary(raw) && found.add(raw)) {
                 open.addAll(propertiesOf(raw).values());
-                open.addAll(List.of(type.getInterfaces()));
-                open.add(type.getSuperType());
-                subtypesOf(raw).map(ResolvableType::forClass).forEach(open::add);
+                open.addAll(present(() -> List.of(type.getInterfaces())));
+                open.addAll(present(() -> List.of(type.getSuperType())));
+                open.addAll(present(() -> subtypesOf(raw).map(ResolvableType::forClass).toList()));
             }
         }
         return found;
@@ -150,11 +151,11 @@ public final class Declarations {
         Map<String, ResolvableType> types = new HashMap<>();
         for (Member member : membersOf(owner)) {
             if (member instanceof Field field) {
-                types.put(field.getName(), ResolvableType.forField(field, owner));
+                present(() -> List.of(ResolvableType.forField(field, owner))).forEach(type -> types.put(field.getName(), type));
             } else if (member instanceof Method getter
                     && getter.getParameterCount() == 0
                     && getter.getName().startsWith("get")) {
-                types.putIfAbsent(propertyOf(getter, -1), ResolvableType.forMethodReturnType(getter, owner));
+                present(() -> List.of(ResolvableType.forMethodReturnType(getter, owner))).forEach(type -> types.putIfAbsent(propertyOf(getter, -1), type));
             }
         }
         return types;
@@ -201,25 +202,37 @@ public final class Declarations {
                         all.addAll(parameter.getName(), List.of(parameter.getAnnotations()));
                     }
                 }
-
             } else if (!(member instanceof Method method) || method.getParameterCount() <= 1) {
                 all.addAll(propertyOf(member, -1), List.of(((AnnotatedElement) member).getAnnotations()));
             }
         }
+        if (TypedIds.of(owner) != null) {
+            all.addAll(owner.getRecordComponents()[0].getName(), declaredOn(owner));
+        }
+        propertiesOf(owner).forEach((name, type) -> all.addAll(name, present(() -> declaredOn(LongTypes.leafOf(type)))));
         return all;
+    }
+
+    private static List<Annotation> declaredOn(Class<?> type) {
+        return TypedIds.of(type) == null ? List.of() : List.of(type.getAnnotations());
+    }
+
+    /** Gives nothing if the answer names a class that is absent, since no mapper or binder can use that either. */
+    private static <T> List<T> present(Supplier<List<T>> reflection) {
+        try {
+            return reflection.get();
+        } catch (NoClassDefFoundError | TypeNotPresentException optionalDependency) {
+            return List.of();
+        }
     }
 
     private static List<Member> membersOf(@Nullable Class<?> type) {
         List<Member> members = new ArrayList<>();
         if (type != null && !isLibrary(type)) {
-            try {
-                Stream.of(type.getDeclaredFields(), type.getDeclaredMethods(), type.getDeclaredConstructors())
-                        .<Member>flatMap(Arrays::stream)
-                        .filter(member -> !Modifier.isStatic(member.getModifiers()) && !member.isSynthetic())
-                        .forEach(members::add);
-            } catch (NoClassDefFoundError optionalDependency) {
-                // No mapper or binder can read such a class either.
-            }
+            members.addAll(present(() -> List.of(type.getDeclaredFields())));
+            members.addAll(present(() -> List.of(type.getDeclaredMethods())));
+            members.addAll(present(() -> List.of(type.getDeclaredConstructors())));
+            members.removeIf(member -> Modifier.isStatic(member.getModifiers()) || member.isSynthetic());
             members.addAll(membersOf(type.getSuperclass()));
             Arrays.stream(type.getInterfaces()).forEach(each -> members.addAll(membersOf(each)));
         }

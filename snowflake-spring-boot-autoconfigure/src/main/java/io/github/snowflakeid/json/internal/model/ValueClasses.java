@@ -1,30 +1,37 @@
 package io.github.snowflakeid.json.internal.model;
 
+import io.github.snowflakeid.json.internal.model.TypedIds.TypedId;
 import java.lang.reflect.Method;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.KotlinDetector;
 import org.springframework.util.ReflectionUtils;
 
-/** Kotlin's value classes around a {@code long}. */
+/** The classes that stand for one {@code long}: Kotlin's value classes, and {@link TypedIds typed IDs}. */
 public final class ValueClasses {
     private ValueClasses() {}
 
     public static boolean wrapsLong(Class<?> type) {
-        return KotlinDetector.isInlineClass(type) && ReflectionUtils.findMethod(type, "box-impl", long.class) != null;
+        return TypedIds.of(type) != null
+                || (KotlinDetector.isInlineClass(type) && ReflectionUtils.findMethod(type, "box-impl", long.class) != null);
     }
 
     /** The ID as an instance of the type, if that is a value class. */
     public static Object box(long id, Class<?> type) {
+        TypedId typed = TypedIds.of(type);
+        if (typed != null) {
+            return typed.wrap(id);
+        }
         return wrapsLong(type) ? call(ReflectionUtils.findMethod(type, "box-impl", long.class), null, id) : id;
     }
 
-    static Object unbox(Object value) {
-        return call(ReflectionUtils.findMethod(value.getClass(), "unbox-impl"), value);
+    public static long unbox(Object value) {
+        TypedId typed = TypedIds.of(value.getClass());
+        return typed != null ? typed.unwrap(value) : (Long) call(ReflectionUtils.findMethod(value.getClass(), "unbox-impl"), value);
     }
 
-    private static Object call(@Nullable Method method, @Nullable Object target, Object... arguments) {
+    static Object call(@Nullable Method method, @Nullable Object target, Object... arguments) {
         ReflectionUtils.makeAccessible(Objects.requireNonNull(method));
-        return Objects.requireNonNull(ReflectionUtils.invokeMethod(method, target, arguments));
+        return Objects.requireNonNull(ReflectionUtils.invokeMethod(method, target, arguments), () -> method + " gave null in place of an ID.");
     }
 }
