@@ -24,6 +24,7 @@ final class SnowflakeRuntimeHints implements RuntimeHintsRegistrar {
         for (String type : List.of(
                 ADAPTERS + "HibernateKeyGenerator",
                 ADAPTERS + "HibernateColumnGenerator",
+                ADAPTERS + "HibernateTypedKeys",
                 ADAPTERS + "HibernateKeyCheck")) {
             hints.reflection().registerType(TypeReference.of(type), MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS);
         }

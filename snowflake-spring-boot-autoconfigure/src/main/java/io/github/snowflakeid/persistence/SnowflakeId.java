@@ -16,7 +16,7 @@ import org.hibernate.annotations.ValueGenerationType;
  * Gives an entity's key a Snowflake ID when the entity is first saved, from the application's {@link IdGenerator}. Put
  * it beside {@code @Id}, in place of {@code @GeneratedValue}, or on a part of a composite key. On a column that is no
  * key, it fills that column on insert and never on update. Works with Hibernate, MyBatis, and Spring Data JDBC, R2DBC and
- * MongoDB, on {@code Long}, {@code long} and {@code String}.
+ * MongoDB, on {@code Long}, {@code long}, {@code String} and a record of one {@code long}.
  *
  * <pre>
  * &#64;Id &#64;SnowflakeId Long id;
@@ -30,7 +30,8 @@ import org.hibernate.annotations.ValueGenerationType;
 public @interface SnowflakeId {
 
     /**
-     * {@return whether Hibernate keeps a key that is already set} It suits imports. The price: saving a stale copy of
+     * {@return whether Hibernate keeps a key that is already set} It suits imports, and also lets a new
+     * entity bring a series' number. The price: saving a stale copy of
      * a deleted row inserts that row again.
      *
      * <p>On a member that a series fills, in any persistence layer, it admits a new entity that brings its own number,

@@ -8,6 +8,7 @@ import io.github.snowflakeid.IdFormat;
 import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
 import jakarta.annotation.PreDestroy;
+import jakarta.persistence.AttributeOverride;
 import jakarta.persistence.Column;
 import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Embeddable;
@@ -18,6 +19,7 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
 import jakarta.persistence.IdClass;
+import jakarta.persistence.ManyToOne;
 import jakarta.persistence.MappedSuperclass;
 import jakarta.persistence.Transient;
 import java.io.Serializable;
@@ -77,6 +79,27 @@ class HibernateKeysTest {
         with(GenericLong.class, GenericString.class).run(context -> {
             assertThat(save(context, new GenericLong()).id).matches(OurIds::isOurs);
             assertThat(save(context, new GenericString()).id).matches(id -> isOurs(Long.parseLong(id)));
+        });
+    }
+
+    @Test
+    void aTypedIdIsFilledAndFindsItsRow() {
+        with(Typed.class, TypedLine.class).run(context -> {
+            Typed saved = save(context, new Typed());
+            Typed merged = inTransaction(context, manager -> manager.merge(new Typed()));
+            TypedLine line = new TypedLine();
+            line.owner = saved;
+            save(context, line);
+
+            List<?> stored = inTransaction(
+                    context,
+                    manager -> manager.createNativeQuery(
+                                    "SELECT id FROM Typed UNION ALL SELECT owner_id FROM TypedLine ORDER BY 1")
+                            .getResultList());
+            assertThat(stored).isEqualTo(List.of(saved.id.value(), saved.id.value(), merged.id.value()));
+            assertThat(saved.id.value()).matches(OurIds::isOurs);
+            assertThat(inTransaction(context, manager -> manager.find(TypedLine.class, line.id)).owner.id)
+                    .isEqualTo(saved.id);
         });
     }
 
@@ -258,6 +281,28 @@ class HibernateKeysTest {
         void farewell() {
             saved.set(save(factory, new Boxed()).id);
         }
+    }
+
+    record TypedId(long value) {}
+
+    @Entity(name = "Typed")
+    static class Typed {
+        @EmbeddedId
+        @SnowflakeId
+        @AttributeOverride(name = "value", column = @Column(name = "id"))
+        TypedId id;
+    }
+
+    record LineId(Long id) {}
+
+    @Entity(name = "TypedLine")
+    static class TypedLine {
+        @EmbeddedId
+        @SnowflakeId
+        LineId id;
+
+        @ManyToOne
+        Typed owner;
     }
 
     @Entity(name = "Boxed")

@@ -21,6 +21,7 @@ import org.hibernate.metamodel.mapping.ModelPart;
 import org.hibernate.metamodel.mapping.PluralAttributeMapping;
 import org.hibernate.metamodel.mapping.PropertyBasedMapping;
 import org.hibernate.metamodel.mapping.SelectableMapping;
+import org.jspecify.annotations.Nullable;
 
 /** The annotated columns of one Hibernate factory, and the foreign keys that refer to them. */
 public record HibernateSchema(EntityManagerFactory factory) implements MappedSchema {
@@ -63,18 +64,29 @@ public record HibernateSchema(EntityManagerFactory factory) implements MappedSch
             } else if (part instanceof EntityAssociationMapping association) {
                 foreignKeys.add(association.getForeignKeyDescriptor());
             } else if (part instanceof EmbeddableValuedModelPart embedded) {
+                KeyType typedId = annotationOn(part);
+                if (typedId != null) {
+                    add(embedded.getEmbeddableTypeDescriptor().getSelectable(0), typedId);
+                }
                 embedded.getEmbeddableTypeDescriptor().forEachAttributeMapping(this::visit);
-            } else if (part instanceof SelectableMapping column && part instanceof PropertyBasedMapping property) {
-                Member member = property.getPropertyAccess().getGetter().getMember();
-                if (member instanceof AnnotatedElement element && element.isAnnotationPresent(SnowflakeId.class)) {
-                    add(
-                            column,
-                            KeyType.of(
-                                    element.getAnnotation(SnowflakeId.class),
-                                    part.getJavaType().getJavaTypeClass(),
-                                    member.getDeclaringClass().getName() + "." + member.getName()));
+            } else if (part instanceof SelectableMapping column) {
+                KeyType key = annotationOn(part);
+                if (key != null) {
+                    add(column, key);
                 }
             }
+        }
+
+        private static @Nullable KeyType annotationOn(ModelPart part) {
+            Member member = part instanceof PropertyBasedMapping property && property.getPropertyAccess() != null
+                    ? property.getPropertyAccess().getGetter().getMember()
+                    : null;
+            return member instanceof AnnotatedElement element && element.isAnnotationPresent(SnowflakeId.class)
+                    ? KeyType.of(
+                            element.getAnnotation(SnowflakeId.class),
+                            part.getJavaType().getJavaTypeClass(),
+                            member.getDeclaringClass().getName() + "." + member.getName())
+                    : null;
         }
 
         /** A foreign key may be its table's key, to which another refers, so this goes on while it finds more. */

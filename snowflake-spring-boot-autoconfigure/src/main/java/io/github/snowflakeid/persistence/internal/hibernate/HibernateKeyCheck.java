@@ -5,6 +5,7 @@ import io.github.snowflakeid.persistence.SnowflakeId;
 import io.github.snowflakeid.persistence.internal.hibernate.HibernateColumn.Step;
 import io.github.snowflakeid.persistence.internal.model.KeySources;
 import io.github.snowflakeid.persistence.internal.model.KeyType;
+import jakarta.persistence.EmbeddedId;
 import jakarta.persistence.Id;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
@@ -78,8 +79,20 @@ public final class HibernateKeyCheck implements Integrator {
                 .anyMatch(type -> !annotated(type, TenantId.class).isEmpty());
     }
 
+    /** Whether the annotation is on the whole key, which for an embedded key makes it a typed ID. */
+    static boolean hasAnnotatedKey(PersistentClass entity) {
+        Property key = entity.getIdentifierProperty();
+        return key != null && annotated(entity.getMappedClass()).stream().anyMatch(member -> isMappedBy(member, key));
+    }
+
+    private static boolean isKey(AnnotatedElement element) {
+        return element.isAnnotationPresent(Id.class) || element.isAnnotationPresent(EmbeddedId.class);
+    }
+
     private static @Nullable Class<?> embeddedKeyOf(PersistentClass entity) {
-        return entity.getIdentifierProperty() != null && entity.getIdentifier() instanceof Component key
+        return entity.getIdentifierProperty() != null
+                        && !hasAnnotatedKey(entity)
+                        && entity.getIdentifier() instanceof Component key
                 ? key.getComponentClass()
                 : null;
     }
@@ -95,10 +108,10 @@ public final class HibernateKeyCheck implements Integrator {
             for (Member member : annotated(owner)) {
                 AnnotatedElement element = (AnnotatedElement) member;
                 SnowflakeId annotation = element.getAnnotation(SnowflakeId.class);
-                if (annotation.generator().isEmpty() || (embedded == null && !element.isAnnotationPresent(Id.class))) {
+                if (annotation.generator().isEmpty() || (embedded == null && !isKey(element))) {
                     continue;
                 }
-                List<Property> parts = entity.getIdentifier() instanceof Component composite
+                List<Property> parts = !hasAnnotatedKey(entity) && entity.getIdentifier() instanceof Component composite
                         ? composite.getProperties()
                         : List.of(key);
                 List<Step> path = embedded == null ? List.of() : List.of(Step.of(key, type));
@@ -124,7 +137,7 @@ public final class HibernateKeyCheck implements Integrator {
                             "Move it to the entity, or remove the annotation and call IdGenerator.nextId().");
                 }
                 AnnotatedElement element = (AnnotatedElement) member;
-                if (!element.isAnnotationPresent(Id.class)) {
+                if (!isKey(element)) {
                     Property column = requireColumn(member, properties);
                     KeyType type =
                             HibernateKeyGenerator.typeOf(element.getAnnotation(SnowflakeId.class), member, owner);

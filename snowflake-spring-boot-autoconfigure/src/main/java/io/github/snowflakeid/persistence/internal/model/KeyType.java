@@ -5,10 +5,12 @@ import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.internal.numbering.KeyGuard;
 import io.github.snowflakeid.persistence.SnowflakeId;
+import java.lang.reflect.Constructor;
 import java.util.Objects;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.BeanUtils;
 
 /**
  * How an ID becomes the value of one annotated member.
@@ -17,12 +19,17 @@ import org.jspecify.annotations.Nullable;
  * @param generator the name of a generator, a counter or a series, or empty for the default one
  * @param format null for a number
  * @param allowAssigned whether a new entity may bring its own value
+ * @param typedId the constructor of a record of one {@code long}, or null for a plain member
  */
 public record KeyType(
-        String member, String generator, @Nullable IdFormat format, boolean allowAssigned) {
+        String member,
+        String generator,
+        @Nullable IdFormat format,
+        boolean allowAssigned,
+        @Nullable Constructor<?> typedId) {
 
     public KeyType(String member, String generator, @Nullable IdFormat format) {
-        this(member, generator, format, false);
+        this(member, generator, format, false, null);
     }
 
     /** Refuses a member that cannot hold every ID, or cannot tell them apart. */
@@ -31,18 +38,33 @@ public record KeyType(
                 name,
                 annotation.generator(),
                 type == String.class ? annotation.format() : null,
-                annotation.allowAssigned());
+                annotation.allowAssigned(),
+                typedIdConstructor(type));
         if (annotation.format() == IdFormat.BASE62) {
             throw key.misuse(
                     "has format BASE62, in which a case-insensitive column would see duplicates", "Use BASE32.");
         }
-        if (type != String.class && type != Long.class && type != long.class) {
-            throw key.misuse("has the unsupported type " + type.getName(), "Make the key a Long, long or String.");
+        if (type != String.class && type != Long.class && type != long.class && key.typedId() == null) {
+            throw key.misuse(
+                    "has the unsupported type " + type.getName(),
+                    "Make the key a Long, long or String, or a record of one long.");
         }
         if (type != String.class && annotation.format() != IdFormat.DECIMAL) {
             throw key.misuse("has a format, but is a number", "Make the key a String, or remove the format.");
         }
         return key;
+    }
+
+    private static @Nullable Constructor<?> typedIdConstructor(Class<?> type) {
+        if (!type.isRecord() || type.getRecordComponents().length != 1) {
+            return null;
+        }
+        Class<?> value = type.getRecordComponents()[0].getType();
+        try {
+            return value == long.class || value == Long.class ? type.getDeclaredConstructor(value) : null;
+        } catch (NoSuchMethodException e) {
+            throw new IllegalStateException(type + " has no canonical constructor.", e);
+        }
     }
 
     public static boolean isUnset(@Nullable Object key) {
@@ -51,7 +73,7 @@ public record KeyType(
 
     public Supplier<Object> from(IdGenerator ids) {
         IdFormat text = format;
-        return text == null ? ids::nextId : () -> text.format(ids.nextId());
+        return text == null ? () -> wrap(ids.nextId()) : () -> text.format(ids.nextId());
     }
 
     /** Refuses a member in which a counter's or a series' numbers would repeat, or whose format would be ignored. */
@@ -73,8 +95,12 @@ public record KeyType(
         return () -> {
             // A counter may start at 0, which in a member means that it is unset.
             long number = KeyGuard.nextKey(numbers, refusal);
-            return number != 0 ? number : numbers.getAsLong();
+            return wrap(number != 0 ? number : numbers.getAsLong());
         };
+    }
+
+    private Object wrap(long id) {
+        return typedId == null ? id : BeanUtils.instantiateClass(typedId, id);
     }
 
     /** Whether an update must write a series' stored number in place of the value that the entity has. */
