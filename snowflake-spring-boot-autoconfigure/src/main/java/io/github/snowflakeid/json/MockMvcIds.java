@@ -5,8 +5,8 @@ import io.github.snowflakeid.json.internal.jackson2.Jackson2Module;
 import io.github.snowflakeid.json.internal.jackson3.Jackson3Module;
 import io.github.snowflakeid.json.internal.model.IdModule;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
-import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import io.github.snowflakeid.json.internal.web.WebMvcBinding;
+import io.github.snowflakeid.json.internal.web.WebMvcBodies;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,15 +42,15 @@ public final class MockMvcIds implements MockMvcConfigurer {
     @Override
     public @Nullable RequestPostProcessor beforeMockMvcCreated(
             ConfigurableMockMvcBuilder<?> builder, WebApplicationContext context) {
-        UnsafeNumbers unsafe = new UnsafeNumbers(UnsafeNumbers.Mode.WARN);
         List<IdModule> modules = new ArrayList<>();
         if (ClassUtils.isPresent("com.fasterxml.jackson.databind.ObjectMapper", null)) {
-            modules.add(new Jackson2Module(strings, publicIds, unsafe));
+            modules.add(new Jackson2Module(strings, publicIds));
         }
         if (ClassUtils.isPresent("tools.jackson.databind.ObjectMapper", null)) {
-            modules.add(new Jackson3Module(strings, publicIds, unsafe));
+            modules.add(new Jackson3Module(strings, publicIds));
         }
-        new WebMvcBinding(context, publicIds).install(context, modules);
+        new WebMvcBinding(context, publicIds).install(context);
+        new WebMvcBodies(context).install(context, modules);
         return null;
     }
 }

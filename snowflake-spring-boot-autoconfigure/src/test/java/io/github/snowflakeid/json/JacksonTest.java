@@ -22,7 +22,6 @@ import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.jackson2.Jackson2Module;
 import io.github.snowflakeid.json.internal.jackson3.Jackson3Module;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
-import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import io.github.snowflakeid.testing.Contexts;
 import java.io.InputStream;
@@ -34,10 +33,8 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.asm.ClassReader;
 import org.springframework.asm.ClassVisitor;
@@ -45,8 +42,6 @@ import org.springframework.asm.ClassWriter;
 import org.springframework.asm.MethodVisitor;
 import org.springframework.asm.SpringAsmInfo;
 import org.springframework.beans.BeanUtils;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Runs the same cases on Jackson 2 and 3. In the JSON here, an apostrophe is a quote and # is an ID. */
@@ -224,11 +219,7 @@ class JacksonTest {
         private final Random random = new Random(13);
         private final Mapper mapper = mapper(ON, IDS);
 
-        abstract Mapper mapper(StringIdSwitch strings, PublicIds ids, UnsafeNumbers.Mode unsafe);
-
-        Mapper mapper(StringIdSwitch strings, PublicIds ids) {
-            return mapper(strings, ids, UnsafeNumbers.Mode.WARN);
-        }
+        abstract Mapper mapper(StringIdSwitch strings, PublicIds ids);
 
         abstract Mapper bare();
 
@@ -268,47 +259,6 @@ class JacksonTest {
         void aMangledGetterFollowsItsField() throws Exception {
             assertThat(mapper.write(BeanUtils.instantiateClass(MANGLED)))
                     .contains("'id-a1':'1'", "'key-a1':'2'", "'order-a1':'" + IDS.encode("ord", 3) + "'");
-        }
-
-        @Test
-        void anUnsafeNumberIsFoundByItsValueWhereverItIs() throws Exception {
-            Mapper quoting = mapper(ON, IDS, UnsafeNumbers.Mode.STRING);
-            for (long value : new long[] {0, (1L << 53) - 1, 1 - (1L << 53), (1L << 53) + 1, Long.MIN_VALUE, ID}) {
-                Object reply = List.of(
-                        new Reply<>(value, value),
-                        Map.of("id", value),
-                        new long[] {value},
-                        new AtomicLong(value),
-                        value);
-                String json = "[{'createdBy':#,'data':#},{'id':#},[#],#,#]";
-                assertThat(mapper.write(reply)).isEqualTo(json.replace("#", "" + value));
-                assertThat(quoting.write(reply))
-                        .isEqualTo(json.replace(
-                                "#",
-                                (long) (double) value == value && value != Long.MIN_VALUE && value != ID
-                                        ? "" + value
-                                        : "'" + value + "'"));
-            }
-            assertThat(quoting.write(new Own(ID, ID))).isEqualTo("{'id':" + ID + ",'userId':" + ID + "}");
-        }
-
-        @Test
-        @ExtendWith(OutputCaptureExtension.class)
-        void anUnsafeNumberIsWarnedOfOnceForEachProperty(CapturedOutput output) throws Exception {
-            mapper(ON, IDS, UnsafeNumbers.Mode.IGNORE).write(new Reply<>(ID, ID));
-            mapper.write(List.of(
-                    new Reply<>(1, 1L),
-                    new One(ID),
-                    new Renamed(),
-                    new Annotated(new long[] {ID}, List.of(), new Wrapper(ID))));
-            assertThat(output).doesNotContain("2^53");
-            for (int i = 0; i < 3; i++) {
-                mapper.write(List.of(new Reply<>(ID, 1L), Map.of("owner", ID)));
-            }
-            assertThat(output.getAll().lines().filter(line -> line.contains("2^53")))
-                    .satisfiesExactly(
-                            line -> assertThat(line).contains("Reply.createdBy", "snowflake.json.unsafe-numbers"),
-                            line -> assertThat(line).contains("'owner'"));
         }
 
         @Test
@@ -439,9 +389,9 @@ class JacksonTest {
     class Jackson2 extends Cases {
 
         @Override
-        Mapper mapper(StringIdSwitch strings, PublicIds ids, UnsafeNumbers.Mode unsafe) {
+        Mapper mapper(StringIdSwitch strings, PublicIds ids) {
             ObjectMapper mapper = new ObjectMapper()
-                    .registerModules(new Jackson2Module(strings, ids, new UnsafeNumbers(unsafe)), new Jdk8Module());
+                    .registerModules(new Jackson2Module(strings, ids), new Jdk8Module());
             return new Mapper(mapper::writeValueAsString, mapper::readValue);
         }
 
@@ -456,9 +406,9 @@ class JacksonTest {
     class Jackson3 extends Cases {
 
         @Override
-        Mapper mapper(StringIdSwitch strings, PublicIds ids, UnsafeNumbers.Mode unsafe) {
+        Mapper mapper(StringIdSwitch strings, PublicIds ids) {
             JsonMapper mapper = JsonMapper.builder()
-                    .addModule(new Jackson3Module(strings, ids, new UnsafeNumbers(unsafe)))
+                    .addModule(new Jackson3Module(strings, ids))
                     .build();
             return new Mapper(mapper::writeValueAsString, mapper::readValue);
         }

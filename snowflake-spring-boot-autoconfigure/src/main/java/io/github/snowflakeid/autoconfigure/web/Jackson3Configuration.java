@@ -3,7 +3,6 @@ package io.github.snowflakeid.autoconfigure.web;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.jackson3.Jackson3Module;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
-import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.annotation.RegisterReflection;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -25,8 +24,7 @@ import org.springframework.context.annotation.Import;
 class Jackson3Configuration {
 
     @Bean
-    Jackson3Module snowflakeJackson3Module(StringIdSwitch strings, PublicIds ids, ApiProperties properties) {
-        return new Jackson3Module(
-                strings, ids, new UnsafeNumbers(properties.json().unsafeNumbers()));
+    Jackson3Module snowflakeJackson3Module(StringIdSwitch strings, PublicIds ids) {
+        return new Jackson3Module(strings, ids);
     }
 }

@@ -2,6 +2,7 @@ package io.github.snowflakeid.autoconfigure.web;
 
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.web.WebFluxBinding;
+import io.github.snowflakeid.json.internal.web.WebFluxBodies;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
@@ -20,5 +21,10 @@ class WebFluxIdsAutoConfiguration {
     @Bean
     WebFluxBinding snowflakeWebFluxBinding(ApplicationContext context, PublicIds publicIds) {
         return new WebFluxBinding(context, publicIds);
+    }
+
+    @Bean
+    WebFluxBodies snowflakeWebFluxBodies(ApplicationContext context) {
+        return new WebFluxBodies(context);
     }
 }

@@ -3,6 +3,7 @@ package io.github.snowflakeid.autoconfigure.web;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.web.StringIdAdvice;
 import io.github.snowflakeid.json.internal.web.WebMvcBinding;
+import io.github.snowflakeid.json.internal.web.WebMvcBodies;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
@@ -21,6 +22,11 @@ class WebMvcIdsAutoConfiguration {
     @Bean
     WebMvcBinding snowflakeWebMvcBinding(ApplicationContext context, PublicIds publicIds) {
         return new WebMvcBinding(context, publicIds);
+    }
+
+    @Bean
+    WebMvcBodies snowflakeWebMvcBodies(ApplicationContext context) {
+        return new WebMvcBodies(context);
     }
 
     @Bean

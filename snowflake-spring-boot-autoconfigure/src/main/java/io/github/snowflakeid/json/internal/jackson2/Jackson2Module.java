@@ -27,7 +27,6 @@ import io.github.snowflakeid.json.internal.model.IdModule;
 import io.github.snowflakeid.json.internal.model.LongTypes;
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
-import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,11 +38,9 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
 
     private final transient StringIdSwitch strings;
     private final transient PublicIds ids;
-    private final transient UnsafeNumbers unsafe;
 
-    public Jackson2Module(StringIdSwitch strings, PublicIds ids, UnsafeNumbers unsafe) {
+    public Jackson2Module(StringIdSwitch strings, PublicIds ids) {
         super("snowflake-ids");
-        this.unsafe = unsafe;
         this.strings = strings;
         this.ids = ids;
     }
@@ -54,9 +51,6 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
         context.insertAnnotationIntrospector(new Introspector());
         context.addBeanSerializerModifier(new WrappersAsKeys());
         context.addBeanDeserializerModifier(new WrappersAsValues());
-        if (unsafe.watches()) {
-            context.addBeanSerializerModifier(new Jackson2NumberWatch.Installer(unsafe));
-        }
     }
 
     @Override

@@ -7,7 +7,6 @@ import io.github.snowflakeid.json.internal.model.IdModule;
 import io.github.snowflakeid.json.internal.model.LongTypes;
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
-import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,11 +39,9 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
 
     private final transient StringIdSwitch strings;
     private final transient PublicIds ids;
-    private final transient UnsafeNumbers unsafe;
 
-    public Jackson3Module(StringIdSwitch strings, PublicIds ids, UnsafeNumbers unsafe) {
+    public Jackson3Module(StringIdSwitch strings, PublicIds ids) {
         super("snowflake-ids");
-        this.unsafe = unsafe;
         this.strings = strings;
         this.ids = ids;
     }
@@ -55,9 +52,6 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
         context.insertAnnotationIntrospector(new Introspector());
         context.addSerializerModifier(new WrappersAsKeys());
         context.addDeserializerModifier(new WrappersAsValues());
-        if (unsafe.watches()) {
-            context.addSerializerModifier(new Jackson3NumberWatch.Installer(unsafe));
-        }
     }
 
     @Override

@@ -2,15 +2,11 @@ package io.github.snowflakeid.json.internal.web;
 
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.PublicIdCipher;
-import io.github.snowflakeid.json.JsonStringId;
 import io.github.snowflakeid.json.PublicId;
 import io.github.snowflakeid.json.internal.model.Declarations;
 import io.github.snowflakeid.json.internal.model.LongTypes;
 import java.util.Arrays;
-import java.util.function.Predicate;
-import org.apache.commons.logging.LogFactory;
 import org.springframework.core.MethodParameter;
-import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.TypeDescriptor;
 import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.RequestBody;
@@ -22,20 +18,12 @@ final class ControllerCheck {
 
     private ControllerCheck() {}
 
-    static void check(HandlerMethod handler, Predicate<ResolvableType> writtenAsString) {
+    static void check(HandlerMethod handler) {
         if (handler.hasMethodAnnotation(PublicId.class)) {
             throw misuse(
                     handler,
                     "does not apply to what a controller method returns",
                     "Return a record with a @PublicId property, or the text from PublicIds.encode.");
-        }
-        // Applications with this mistake have always started, so it is only logged.
-        if (handler.hasMethodAnnotation(JsonStringId.class)
-                && !writtenAsString.test(ResolvableType.forMethodParameter(handler.getReturnType()))) {
-            LogFactory.getLog(ControllerCheck.class)
-                    .error(Messages.of(
-                            "@JsonStringId on " + handler + " has no effect, so JavaScript may round what it returns.",
-                            "Return a record with a @JsonStringId property, or a String."));
         }
         for (MethodParameter parameter : handler.getMethodParameters()) {
             check(handler, new TypeDescriptor(parameter));

@@ -2,10 +2,7 @@ package io.github.snowflakeid.json.internal.web;
 
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.internal.Messages;
-import io.github.snowflakeid.json.internal.model.IdModule;
-import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import java.util.Collection;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.PropertyAccessException;
@@ -39,11 +36,7 @@ public abstract class PublicIdBinding
         this.publicIds = publicIds;
     }
 
-    abstract void install(ApplicationContext context, Collection<IdModule> modules);
-
-    private void install(ApplicationContext context) {
-        install(context, own.getBeansOfType(IdModule.class).values());
-    }
+    abstract void install(ApplicationContext context);
 
     @Override
     public void afterSingletonsInstantiated() {
@@ -56,13 +49,6 @@ public abstract class PublicIdBinding
         if (!own.equals(event.getApplicationContext())) {
             install(event.getApplicationContext());
         }
-    }
-
-    final void check(List<BodyCodec> codecs, Collection<HandlerMethod> handlers) {
-        BodyCodec.check(
-                codecs,
-                handlers,
-                own.getBeansOfType(StringIdSwitch.class).values().stream().anyMatch(StringIdSwitch::enabled));
     }
 
     final WebBindingInitializer initializerOver(

@@ -4,10 +4,8 @@ import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.json.PublicId;
 import io.github.snowflakeid.json.internal.model.Declarations;
-import io.github.snowflakeid.json.internal.model.IdModule;
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -40,12 +38,11 @@ public final class WebMvcBinding extends PublicIdBinding {
     }
 
     @Override
-    public void install(ApplicationContext context, Collection<IdModule> modules) {
+    public void install(ApplicationContext context) {
         List<HandlerMethod> handlers = context.getBeansOfType(RequestMappingHandlerMapping.class).values().stream()
                 .flatMap(mapping -> mapping.getHandlerMethods().values().stream())
                 .toList();
-        boolean advised = context.getBeanProvider(StringIdAdvice.class).getIfAvailable() != null;
-        handlers.forEach(handler -> ControllerCheck.check(handler, type -> advised && StringIdAdvice.covers(type)));
+        handlers.forEach(ControllerCheck::check);
         refuseDataRest(context);
         for (RouterFunctionMapping mapping :
                 context.getBeansOfType(RouterFunctionMapping.class).values()) {
@@ -58,11 +55,6 @@ public final class WebMvcBinding extends PublicIdBinding {
         for (RequestMappingHandlerAdapter adapter :
                 context.getBeansOfType(RequestMappingHandlerAdapter.class).values()) {
             adapter.setWebBindingInitializer(initializerOver(adapter.getWebBindingInitializer(), handlers));
-            List<BodyCodec> codecs = adapter.getMessageConverters().stream()
-                    .map(each -> new BodyCodec(each, each.getSupportedMediaTypes(), each::canWrite))
-                    .toList();
-            codecs.forEach(codec -> codec.add(modules));
-            check(codecs, handlers);
             List<HandlerMethodArgumentResolver> resolvers =
                     new ArrayList<>(Objects.requireNonNull(adapter.getArgumentResolvers()));
             resolvers.add(
