@@ -49,7 +49,7 @@ public final class MockMvcIds implements MockMvcConfigurer {
         if (ClassUtils.isPresent("tools.jackson.databind.ObjectMapper", null)) {
             modules.add(new Jackson3Module(strings, publicIds));
         }
-        new WebMvcBinding(context, publicIds).install(context);
+        new WebMvcBinding(context, publicIds, () -> true).install(context);
         new WebMvcBodies(context).install(context, modules);
         return null;
     }

@@ -51,6 +51,11 @@ abstract class PublicIdRequestContract {
             "/record?ids=@",
             "/form?id=@",
             "/form?ids[0]=@",
+            "/typed/path/@",
+            "/typed/optional?id=@",
+            "/typed/list?ids=" + TEXT + ",@",
+            "/typed/record?id=@",
+            "/typed/header",
             "/header");
 
     @Autowired
@@ -99,13 +104,16 @@ abstract class PublicIdRequestContract {
         String forged = TEXT.substring(0, TEXT.length() - 1) + (TEXT.endsWith("a") ? "b" : "a");
         String otherKind = IDS.encode("usr", ID);
         List<String> texts = List.of(
-                "" + ID, "0x10", "ord_", forged, otherKind, otherKind.replace("usr_", "ord_"), "7".repeat(1 << 20));
+                "" + ID, "0x10", "ord_", forged, otherKind, otherKind.replace("usr_", "ord_"), "7".repeat(1 << 16));
         assertThat(texts.stream()
                         .map(text -> {
                             EntityExchangeResult<String> result = get(client(context), place, text);
                             assertThat(result.getStatus().value()).isEqualTo(400);
-                            // Spring's problem detail names the path of the request.
-                            return String.valueOf(result.getResponseBody()).replaceAll("\"instance\":\"[^\"]*\"", "");
+                            // Spring's problem detail names the path of the request, and may repeat the client's own
+                            // text.
+                            return String.valueOf(result.getResponseBody())
+                                    .replaceAll("with value: '[^']*'", "")
+                                    .replaceAll("\"instance\":\"[^\"]*\"", "");
                         })
                         .distinct())
                 .singleElement()
@@ -132,6 +140,21 @@ abstract class PublicIdRequestContract {
                 .isEqualTo("12");
         assertThat(context.getBeanNamesForType(IdGenerator.class)).isEmpty();
     }
+
+    @Test
+    void aStringTypedIdIsItsDigits() {
+        assertThat(get(client(context), "/typed/digits/@", "" + ID).getResponseBody())
+                .isEqualTo("" + ID);
+        assertThat(status(client(context), "/typed/digits/@", TEXT)).isEqualTo(400);
+    }
+
+    @PublicId("ord")
+    record OrderId(long value) {}
+
+    @JsonStringId
+    record LineId(long value) {}
+
+    record TypedQuery(OrderId id) {}
 
     record Query(@PublicId("ord") Long id, @PublicId("ord") List<Long> ids) {}
 
@@ -201,6 +224,36 @@ abstract class PublicIdRequestContract {
         @GetMapping("/form")
         String form(@ModelAttribute Form form) {
             return form.id + " " + form.ids;
+        }
+
+        @GetMapping("/typed/path/{id}")
+        public Object typedPath(@PathVariable("id") OrderId id) {
+            return "" + id;
+        }
+
+        @GetMapping("/typed/optional")
+        String typedOptional(@RequestParam("id") Optional<OrderId> id) {
+            return "" + id.orElseThrow().value();
+        }
+
+        @GetMapping("/typed/list")
+        public Object typedList(@RequestParam("ids") List<OrderId> ids) {
+            return "" + ids.get(1).value();
+        }
+
+        @GetMapping("/typed/record")
+        String typedQuery(@ModelAttribute TypedQuery query) {
+            return "" + query;
+        }
+
+        @GetMapping("/typed/header")
+        String typedHeader(@RequestHeader("Order") OrderId id) {
+            return "" + id;
+        }
+
+        @GetMapping("/typed/digits/{id}")
+        public Object digits(@PathVariable("id") LineId id) {
+            return "" + id.value();
         }
 
         @GetMapping("/plain")

@@ -31,7 +31,7 @@ class ApiConfiguration {
         return keys.isEmpty() ? new NoKey() : PublicIds.of(keys);
     }
 
-    private static final class NoKey implements PublicIds {
+    static final class NoKey implements PublicIds {
 
         @Override
         public String encode(String prefix, long id) {

@@ -3,6 +3,7 @@ package io.github.snowflakeid.autoconfigure.web;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.graphql.GraphQlIds;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -20,11 +21,15 @@ class GraphQlIdsAutoConfiguration {
     @Bean
     RuntimeWiringConfigurer snowflakeGraphQlIds(ApplicationContext context, PublicIds publicIds) {
         return wiring -> {
-            Arrays.stream(context.getBeanNamesForAnnotation(Controller.class))
-                    .map(context::getType)
+            List<Class<?>> controllers = Arrays.stream(context.getBeanNamesForAnnotation(Controller.class))
+                    .<Class<?>>map(context::getType)
                     .filter(Objects::nonNull)
-                    .forEach(GraphQlIds::check);
-            wiring.directiveWiring(new GraphQlIds(publicIds));
+                    .toList();
+            if (new IdsInUse(context, publicIds).getAsBoolean()
+                    || controllers.stream().anyMatch(GraphQlIds::reachesIds)) {
+                controllers.forEach(GraphQlIds::check);
+                wiring.directiveWiring(new GraphQlIds(publicIds));
+            }
         };
     }
 }

@@ -20,7 +20,7 @@ class WebFluxIdsAutoConfiguration {
 
     @Bean
     WebFluxBinding snowflakeWebFluxBinding(ApplicationContext context, PublicIds publicIds) {
-        return new WebFluxBinding(context, publicIds);
+        return new WebFluxBinding(context, publicIds, new IdsInUse(context, publicIds));
     }
 
     @Bean

@@ -21,7 +21,7 @@ class WebMvcIdsAutoConfiguration {
 
     @Bean
     WebMvcBinding snowflakeWebMvcBinding(ApplicationContext context, PublicIds publicIds) {
-        return new WebMvcBinding(context, publicIds);
+        return new WebMvcBinding(context, publicIds, new IdsInUse(context, publicIds));
     }
 
     @Bean

@@ -31,6 +31,14 @@ class JavaRoads {
 
     public record Order(@PublicId("ord") long id) {}
 
+    @PublicId("ord")
+    public record Key(long value) {}
+
+    @JsonStringId
+    public record Line(long value) {}
+
+    public record Typed(Key id, Line line) {}
+
     record Composed(@OrderId long id) {}
 
     record Filter(List<Order> orders) {}
@@ -59,6 +67,8 @@ class JavaRoads {
             this.id = id;
         }
     }
+
+    static final Map<String, Class<?>> FORMS = Map.of("bean", Form.class, "record", Order.class, "typed", Typed.class);
 
     private final PublicIds publicIds;
 
@@ -89,6 +99,26 @@ class JavaRoads {
 
     @PostMapping("/built")
     Built built(@RequestBody Built body) {
+        return body;
+    }
+
+    @GetMapping("/typed/{id}/{line}")
+    Typed typedPath(@PathVariable Key id, @PathVariable Line line) {
+        return new Typed(id, line);
+    }
+
+    @GetMapping("/typed")
+    List<Key> typedList(@RequestParam List<Key> id) {
+        return id;
+    }
+
+    @GetMapping("/typed-form")
+    Typed typedForm(Typed form) {
+        return form;
+    }
+
+    @PostMapping("/typed")
+    Typed typedBody(@RequestBody Typed body) {
         return body;
     }
 
@@ -124,6 +154,11 @@ class JavaRoads {
         @QueryMapping
         List<Composed> orders(@Argument @OrderId List<Long> ids) {
             return ids.stream().map(Composed::new).toList();
+        }
+
+        @QueryMapping
+        Typed typed(@Argument Key id, @Argument Line line) {
+            return new Typed(id, line);
         }
 
         @QueryMapping

@@ -12,8 +12,7 @@ class ReactiveRoads {
     static RouterFunction<ServerResponse> routes() {
         return RouterFunctions.route()
                 .GET("/functional/{type}", request -> {
-                    Class<?> form =
-                            request.pathVariable("type").equals("bean") ? JavaRoads.Form.class : JavaRoads.Order.class;
+                    Class<?> form = JavaRoads.FORMS.get(request.pathVariable("type"));
                     return request.bind(form)
                             .flatMap(ServerResponse.ok()::bodyValue)
                             .onErrorResume(

@@ -37,6 +37,12 @@ class RoadsTest {
         /constructed?id=@
         /functional/record?id=@
         /functional/bean?id=@
+        /functional/typed?id=@&line=7
+        /typed/@/7
+        /typed?id=@,@
+        /typed-form?id=@&line=7
+        /typed                   {"id":"@","line":"7"}
+        /graphql                 {"query":"query($id: ID!) { typed(id: $id, line: 7) { id } }","variables":{"id":"@"}}
         /orders                  {"id":"@"}
         /composed                {"id":"@"}
         /built                   {"id":"@"}
@@ -58,7 +64,7 @@ class RoadsTest {
         /graphql                 {"query":"query($id: ID!) { later(id: $id) }","variables":{"id":"@"}}
         """;
 
-    private static final String CLIENTS = "/exchange/@\n/feign/@";
+    private static final String CLIENTS = "/exchange/@\n/feign/@\n/typed-clients/@";
 
     @EnableWebMvc
     static class OwnMvc {}

@@ -1,5 +1,7 @@
 package com.example;
 
+import com.example.JavaRoads.Key;
+import com.example.JavaRoads.Line;
 import com.example.JavaRoads.Order;
 import com.example.JavaRoads.OrderId;
 import io.github.snowflakeid.json.PublicId;
@@ -32,6 +34,9 @@ class ServletRoads {
 
         @GetExchange("/orders")
         String many(@RequestParam @OrderId List<Long> id);
+
+        @GetExchange("/typed/{id}/{line}")
+        String typed(@PathVariable Key id, @PathVariable Line line);
     }
 
     @FeignClient(name = "self", url = "http://127.0.0.1:${server.port}")
@@ -41,6 +46,12 @@ class ServletRoads {
 
         @GetMapping("/orders")
         List<Order> many(@RequestParam @OrderId List<Long> id);
+
+        @GetMapping("/typed/{id}/{line}")
+        String typed(@PathVariable Key id, @PathVariable Line line);
+
+        @GetMapping("/typed")
+        String typedList(@RequestParam List<Key> id);
     }
 
     @Autowired
@@ -61,7 +72,7 @@ class ServletRoads {
     static RouterFunction<ServerResponse> routes() {
         return RouterFunctions.route()
                 .GET("/functional/{type}", request -> {
-                    Class<?> form = request.pathVariable("type").equals("bean") ? JavaRoads.Form.class : Order.class;
+                    Class<?> form = JavaRoads.FORMS.get(request.pathVariable("type"));
                     try {
                         return ServerResponse.ok().body(request.bind(form));
                     } catch (BindException e) {
@@ -74,6 +85,11 @@ class ServletRoads {
     @GetMapping("/exchange/{id}")
     String exchange(@PathVariable @OrderId long id) {
         return exchange.one(id) + exchange.many(List.of(id, id));
+    }
+
+    @GetMapping("/typed-clients/{id}")
+    String typedClients(@PathVariable Key id) {
+        return exchange.typed(id, new Line(7)) + feign.typed(id, new Line(7)) + feign.typedList(List.of(id, id));
     }
 
     @GetMapping("/feign/{id}")

@@ -15,18 +15,24 @@ import graphql.schema.idl.SchemaDirectiveWiring;
 import graphql.schema.idl.SchemaDirectiveWiringEnvironment;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.internal.Messages;
+import io.github.snowflakeid.json.JsonStringId;
 import io.github.snowflakeid.json.PublicId;
 import io.github.snowflakeid.json.internal.model.Declarations;
+import io.github.snowflakeid.json.internal.model.IdTexts;
 import io.github.snowflakeid.json.internal.model.LongTypes;
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
+import io.github.snowflakeid.json.internal.model.TypedIds;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Parameter;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.springframework.core.MethodParameter;
@@ -38,21 +44,35 @@ import org.springframework.graphql.data.ArgumentValue;
 import org.springframework.graphql.data.method.annotation.Argument;
 import org.springframework.graphql.data.method.annotation.Arguments;
 import org.springframework.graphql.data.method.annotation.BatchMapping;
+import org.springframework.graphql.data.method.annotation.SchemaMapping;
 import org.springframework.graphql.execution.ErrorType;
 import org.springframework.graphql.execution.SelfDescribingDataFetcher;
 import org.springframework.util.ReflectionUtils;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Decodes the public IDs among each field's arguments before Spring binds them, and encodes those in its result. */
+/** Decodes the public and typed IDs among each field's arguments before Spring binds them, and encodes those in its result. */
 public final class GraphQlIds implements SchemaDirectiveWiring {
     private static final List<Class<?>> WRAPPERS = List.of(
             ArgumentValue.class, Publisher.class, CompletionStage.class, DataFetcherResult.class, Optional.class);
     private static final List<Class<? extends Annotation>> PUBLIC_ID = List.of(PublicId.class);
+    private static final List<Class<? extends Annotation>> EITHER = List.of(PublicId.class, JsonStringId.class);
     private final PublicIds ids;
 
     public GraphQlIds(PublicIds ids) {
         this.ids = ids;
+    }
+
+    /** Whether a GraphQL method of this controller has, takes or returns a declared ID. */
+    public static boolean reachesIds(Class<?> controller) {
+        return Arrays.stream(ReflectionUtils.getAllDeclaredMethods(controller))
+                .filter(method -> AnnotatedElementUtils.hasAnnotation(method, SchemaMapping.class)
+                        || method.isAnnotationPresent(BatchMapping.class))
+                .flatMap(method -> IntStream.range(-1, method.getParameterCount())
+                        .mapToObj(index -> new MethodParameter(method, index)))
+                .map(ResolvableType::forMethodParameter)
+                .anyMatch(type -> annotationOf(type) != null
+                        || Declarations.reached(type, EITHER).isPresent());
     }
 
     /** Stops start-up for the kinds of controller method whose IDs this class cannot reach. */
@@ -79,74 +99,117 @@ public final class GraphQlIds implements SchemaDirectiveWiring {
     public GraphQLFieldDefinition onField(SchemaDirectiveWiringEnvironment<GraphQLFieldDefinition> field) {
         DataFetcher<?> fetcher =
                 field.getFieldsContainer() instanceof GraphQLObjectType ? field.getFieldDataFetcher() : null;
+        boolean scalar = GraphQLTypeUtil.unwrapAll(field.getElement().getType()) instanceof GraphQLScalarType;
+        String name = fetcher instanceof PropertyDataFetcher<?> renamed
+                ? renamed.getPropertyName()
+                : field.getElement().getName();
         if (fetcher instanceof SelfDescribingDataFetcher<?> method) {
             if (method.getClass().getPackageName().endsWith(".data.query")
                     && Declarations.reached(method.getReturnType(), PUBLIC_ID).isPresent()) {
                 throw refusal(method.getDescription(), "Write a controller method for that query.");
             }
-            PublicIdProperty result = declared(method.getReturnType());
-            if (result != null
-                    || method.getArguments().values().stream()
-                            .anyMatch(type -> declared(type) != null
-                                    || Declarations.reached(type, PUBLIC_ID).isPresent())) {
-                field.setFieldDataFetcher(new Mapped(method, result));
-            }
-        } else if (fetcher instanceof TrivialDataFetcher<?>
-                && GraphQLTypeUtil.unwrapAll(field.getElement().getType()) instanceof GraphQLScalarType) {
-            String name = fetcher instanceof PropertyDataFetcher<?> renamed
-                    ? renamed.getPropertyName()
-                    : field.getElement().getName();
-            field.setFieldDataFetcher(
-                    (TrivialDataFetcher<Object>) request -> encode(request.getSource(), name, fetcher.get(request)));
+            PublicIdProperty result = property(annotationOf(method.getReturnType()), method.getReturnType(), name);
+            DataFetcher<?> reading = method.getArguments().values().stream()
+                            .anyMatch(type -> annotationOf(type) != null
+                                    || Declarations.reached(type, EITHER).isPresent())
+                    ? request -> decoding(method, request)
+                    : method;
+            field.setFieldDataFetcher(scalar ? request -> encode(reading.get(request), result) : reading);
+        } else if (scalar && fetcher instanceof TrivialDataFetcher<?>) {
+            field.setFieldDataFetcher((TrivialDataFetcher<Object>) request -> {
+                Object source = request.getSource();
+                Object value = fetcher.get(request);
+                return source == null || value == null || value instanceof CharSequence
+                        ? value
+                        : encode(
+                                value,
+                                PublicIdProperty.of(
+                                        ids, Declarations.find(source.getClass(), name, PublicId.class), 0, name));
+            });
+        } else if (scalar && fetcher != null) {
+            field.setFieldDataFetcher(request -> encode(fetcher.get(request), null));
         }
         return field.getElement();
     }
 
-    private @Nullable Object encode(@Nullable Object source, String name, @Nullable Object value) {
-        if (source == null || value == null || value instanceof CharSequence) {
-            return value;
+    /** With no declaration, the value's own class says whether it is an ID. */
+    private @Nullable Object encode(@Nullable Object value, @Nullable PublicIdProperty declared) {
+        if (value instanceof Mono<?> later) {
+            return later.mapNotNull(each -> encode(each, declared));
         }
-        PublicId annotation = Declarations.find(source.getClass(), name, PublicId.class);
-        Object element = value instanceof Collection<?> many && !many.isEmpty()
-                ? many.iterator().next()
-                : value;
-        PublicIdProperty id = annotation != null
-                ? PublicIdProperty.of(ids, annotation, 0, source.getClass().getName() + "." + name)
-                : element == null ? null : PublicIdProperty.inside(ids, element.getClass());
+        if (value instanceof Publisher<?> many) {
+            return Flux.from(many).mapNotNull(each -> encode(each, declared));
+        }
+        if (value instanceof CompletionStage<?> later) {
+            return later.thenApply(each -> encode(each, declared));
+        }
+        if (value instanceof DataFetcherResult<?> wrapped) {
+            return wrapped.map(each -> encode(each, declared));
+        }
+        PublicIdProperty id = declared != null
+                ? declared
+                : IdTexts.of(ids, null, ResolvableType.forClass(leafOf(value)), "a GraphQL field");
         return id == null ? value : id.write(value);
     }
 
-    private @Nullable PublicIdProperty declared(ResolvableType type) {
+    private static Class<?> leafOf(@Nullable Object value) {
+        if (value instanceof Collection<?> many) {
+            return leafOf(many.stream().filter(Objects::nonNull).findFirst());
+        }
+        if (value instanceof Optional<?> optional) {
+            return leafOf(optional.orElse(null));
+        }
+        return value == null ? Object.class : value.getClass();
+    }
+
+    private static @Nullable PublicId annotationOf(ResolvableType type) {
         if (!(type.getSource() instanceof MethodParameter place)) {
             return null;
         }
         PublicId onMethod = place.getParameterIndex() < 0
                 ? AnnotatedElementUtils.findMergedAnnotation(place.getExecutable(), PublicId.class)
                 : null;
-        return property(
-                onMethod != null ? onMethod : Declarations.publicId(new TypeDescriptor(place)), type, place.toString());
+        return onMethod != null ? onMethod : Declarations.publicId(new TypeDescriptor(place));
     }
 
     private @Nullable PublicIdProperty property(@Nullable PublicId annotation, ResolvableType type, String name) {
-        ResolvableType held = LongTypes.unwrap(type, WRAPPERS);
-        return PublicIdProperty.of(
-                ids,
-                annotation != null ? annotation : Declarations.inside(LongTypes.leafOf(held), PublicId.class),
-                LongTypes.depthOf(held),
-                name);
+        return IdTexts.of(ids, annotation, LongTypes.unwrap(type, WRAPPERS), name);
     }
 
-    private @Nullable Object decode(@Nullable Object value, ResolvableType type, @Nullable PublicIdProperty id) {
+    private @Nullable Object decoding(SelfDescribingDataFetcher<?> method, DataFetchingEnvironment request)
+            throws Exception {
+        Map<String, Object> arguments = new LinkedHashMap<>(request.getArguments());
+        try {
+            method.getArguments()
+                    .forEach((name, type) -> arguments.computeIfPresent(
+                            name, (key, given) -> decode(given, type, annotationOf(type), name)));
+        } catch (IllegalArgumentException e) {
+            return DataFetcherResult.newResult()
+                    .error(GraphqlErrorBuilder.newError(request)
+                            .errorType(ErrorType.BAD_REQUEST)
+                            .message(PublicIdProperty.REFUSAL)
+                            .build())
+                    .build();
+        }
+        return method.get(DataFetchingEnvironmentImpl.newDataFetchingEnvironment(request)
+                .arguments(arguments)
+                .build());
+    }
+
+    private @Nullable Object decode(
+            @Nullable Object value, ResolvableType type, @Nullable PublicId annotation, String place) {
+        Class<?> owner = LongTypes.leafOf(LongTypes.unwrap(type, WRAPPERS));
+        PublicIdProperty id = property(annotation, type, place);
         if (id != null) {
-            return id.read(value, type.toClass());
+            Object read = id.read(value, type.toClass());
+            return TypedIds.of(owner) == null ? read : IdTexts.box(read, owner);
         }
         if (value instanceof List<?> many) {
-            return many.stream().map(each -> decode(each, type, null)).toList();
+            return many.stream().map(each -> decode(each, type, null, place)).toList();
         }
         if (!(value instanceof Map<?, ?> input)) {
             return value;
         }
-        Class<?> owner = LongTypes.leafOf(LongTypes.unwrap(type, WRAPPERS));
         Map<Object, @Nullable Object> decoded = new LinkedHashMap<>(input);
         Declarations.propertiesOf(owner)
                 .forEach((name, member) -> decoded.computeIfPresent(
@@ -154,62 +217,13 @@ public final class GraphQlIds implements SchemaDirectiveWiring {
                         (key, given) -> decode(
                                 given,
                                 member,
-                                property(
-                                        Declarations.find(owner, name, PublicId.class),
-                                        member,
-                                        owner.getName() + "." + name))));
+                                Declarations.find(owner, name, PublicId.class),
+                                owner.getName() + "." + name)));
         return decoded;
     }
 
     private static IllegalStateException refusal(String place, String fix) {
         return new IllegalStateException(
                 Messages.of("@PublicId cannot be applied in " + place + ".", fix + " " + PublicIdProperty.WAY_OUT));
-    }
-
-    /** A controller method that takes or returns public IDs. */
-    private final class Mapped implements DataFetcher<Object> {
-        private final SelfDescribingDataFetcher<?> method;
-        private final @Nullable PublicIdProperty result;
-
-        Mapped(SelfDescribingDataFetcher<?> method, @Nullable PublicIdProperty result) {
-            this.method = method;
-            this.result = result;
-        }
-
-        @Override
-        public @Nullable Object get(DataFetchingEnvironment request) throws Exception {
-            Map<String, Object> arguments = new LinkedHashMap<>(request.getArguments());
-            try {
-                method.getArguments()
-                        .forEach((name, type) ->
-                                arguments.computeIfPresent(name, (key, given) -> decode(given, type, declared(type))));
-            } catch (IllegalArgumentException e) {
-                return DataFetcherResult.newResult()
-                        .error(GraphqlErrorBuilder.newError(request)
-                                .errorType(ErrorType.BAD_REQUEST)
-                                .message(PublicIdProperty.REFUSAL)
-                                .build())
-                        .build();
-            }
-            Object value = method.get(DataFetchingEnvironmentImpl.newDataFetchingEnvironment(request)
-                    .arguments(arguments)
-                    .build());
-            return result == null ? value : encode(value, result);
-        }
-
-        private static @Nullable Object encode(@Nullable Object value, PublicIdProperty id) {
-            if (value instanceof Mono<?> later) {
-                return later.mapNotNull(each -> encode(each, id));
-            }
-            if (value instanceof Publisher<?> many) {
-                return Flux.from(many).mapNotNull(each -> encode(each, id));
-            }
-            if (value instanceof CompletionStage<?> later) {
-                return later.thenApply(each -> encode(each, id));
-            }
-            return value instanceof DataFetcherResult<?> wrapped
-                    ? wrapped.map(each -> encode(each, id))
-                    : id.write(value);
-        }
     }
 }

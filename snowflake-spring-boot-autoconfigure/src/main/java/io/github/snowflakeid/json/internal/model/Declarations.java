@@ -46,8 +46,10 @@ import org.springframework.util.StringUtils;
  */
 public final class Declarations {
     private static final Pattern ACCESSOR = Pattern.compile("(?:get|set|with)(\\P{Ll}.*)");
+    /** Spring's packages are named one by one, because an application may live under org.springframework too. */
     private static final Pattern LIBRARY = Pattern.compile(
-            "(java|javax|jakarta|kotlin|reactor|graphql|org\\.springframework|com\\.fasterxml|tools\\.jackson)\\..*");
+            "(java|javax|jakarta|kotlin|reactor|graphql|com\\.fasterxml|tools\\.jackson|org\\.springframework\\."
+                    + "(aop|beans|boot|context|core|data|graphql|hateoas|http|security|ui|util|validation|web))\\..*");
     private static final Map<Class<?>, MultiValueMap<String, Annotation>> KNOWN = new ConcurrentReferenceHashMap<>();
 
     private Declarations() {}

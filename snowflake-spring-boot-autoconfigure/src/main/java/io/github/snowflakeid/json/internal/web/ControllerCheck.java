@@ -4,6 +4,7 @@ import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.PublicIdCipher;
 import io.github.snowflakeid.json.PublicId;
 import io.github.snowflakeid.json.internal.model.Declarations;
+import io.github.snowflakeid.json.internal.model.IdTexts;
 import io.github.snowflakeid.json.internal.model.LongTypes;
 import java.util.Arrays;
 import org.springframework.core.MethodParameter;
@@ -56,11 +57,11 @@ final class ControllerCheck {
         }
     }
 
-    /** Whether a parameter, or a field that a parameter's class declares, is a public ID that a binder reads. */
+    /** Whether a parameter, or a field that a parameter's class declares, is a public or typed ID that a binder reads. */
     static boolean takesPublicId(HandlerMethod handler) {
         return Arrays.stream(handler.getMethodParameters())
                 .filter(parameter -> !parameter.hasParameterAnnotation(RequestBody.class))
-                .anyMatch(parameter -> Declarations.publicId(new TypeDescriptor(parameter)) != null
+                .anyMatch(parameter -> IdTexts.isDeclared(new TypeDescriptor(parameter))
                         || Declarations.findAny(parameter.getParameterType(), PublicId.class) != null);
     }
 

@@ -4,6 +4,7 @@ import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.internal.Messages;
 import java.util.Collection;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.PropertyAccessException;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -13,6 +14,7 @@ import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.core.convert.ConversionService;
 import org.springframework.core.convert.converter.ConverterRegistry;
 import org.springframework.core.convert.support.GenericConversionService;
+import org.springframework.util.ClassUtils;
 import org.springframework.validation.BindingErrorProcessor;
 import org.springframework.validation.BindingResult;
 import org.springframework.validation.DefaultBindingErrorProcessor;
@@ -28,10 +30,15 @@ import org.springframework.web.server.ServerErrorException;
 public abstract class PublicIdBinding
         implements SmartInitializingSingleton, ApplicationListener<ContextRefreshedEvent> {
 
+    private static final boolean SPRING_DATA = ClassUtils.isPresent(
+            "org.springframework.data.repository.support.Repositories", PublicIdBinding.class.getClassLoader());
+
     private final ApplicationContext own;
     final PublicIds publicIds;
+    final BooleanSupplier idsInUse;
 
-    PublicIdBinding(ApplicationContext own, PublicIds publicIds) {
+    PublicIdBinding(ApplicationContext own, PublicIds publicIds, BooleanSupplier idsInUse) {
+        this.idsInUse = idsInUse;
         this.own = own;
         this.publicIds = publicIds;
     }
@@ -52,11 +59,11 @@ public abstract class PublicIdBinding
     }
 
     final WebBindingInitializer initializerOver(
-            @Nullable WebBindingInitializer given, Collection<HandlerMethod> handlers) {
+            ApplicationContext context, @Nullable WebBindingInitializer given, Collection<HandlerMethod> handlers) {
         WebBindingInitializer initializer =
                 Objects.requireNonNullElseGet(given, ConfigurableWebBindingInitializer::new);
         if (initializer instanceof ConfigurableWebBindingInitializer configurable) {
-            configure(configurable);
+            configure(context, configurable);
         } else if (handlers.stream().anyMatch(ControllerCheck::takesPublicId)) {
             throw new IllegalStateException(Messages.of(
                     "@PublicId cannot be read through " + initializer.getClass().getName() + ".",
@@ -65,11 +72,7 @@ public abstract class PublicIdBinding
         return initializer;
     }
 
-    final ConversionService conversionsOver(ConversionService others) {
-        return new PublicIdConversions(others, publicIds);
-    }
-
-    private void configure(ConfigurableWebBindingInitializer initializer) {
+    private void configure(ApplicationContext context, ConfigurableWebBindingInitializer initializer) {
         ConversionService others =
                 Objects.requireNonNullElseGet(initializer.getConversionService(), GenericConversionService::new);
         if (others instanceof PublicIdConversions) {
@@ -77,8 +80,11 @@ public abstract class PublicIdBinding
         }
         if (others instanceof ConverterRegistry registry) {
             registry.addConverter(new PublicIdPrinter(publicIds));
+            if (SPRING_DATA) {
+                registry.addConverter(new EntityIds(context, others, publicIds));
+            }
         }
-        initializer.setConversionService(conversionsOver(others));
+        initializer.setConversionService(new PublicIdConversions(others, publicIds));
         initializer.setBindingErrorProcessor(new ServerErrors(Objects.requireNonNullElseGet(
                 initializer.getBindingErrorProcessor(), DefaultBindingErrorProcessor::new)));
     }

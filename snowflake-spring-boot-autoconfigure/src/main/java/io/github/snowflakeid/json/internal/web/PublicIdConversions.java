@@ -1,41 +1,34 @@
 package io.github.snowflakeid.json.internal.web;
 
 import io.github.snowflakeid.PublicIds;
-import io.github.snowflakeid.json.PublicId;
 import io.github.snowflakeid.json.internal.model.Declarations;
+import io.github.snowflakeid.json.internal.model.IdTexts;
 import io.github.snowflakeid.json.internal.model.LongTypes;
+import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import io.github.snowflakeid.json.internal.model.ValueClasses;
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.support.AopUtils;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.core.ResolvableType;
+import org.springframework.core.convert.ConversionFailedException;
 import org.springframework.core.convert.ConversionService;
 import org.springframework.core.convert.TypeDescriptor;
 import org.springframework.core.convert.converter.ConverterRegistry;
 import org.springframework.core.convert.converter.GenericConverter;
 import org.springframework.core.convert.support.DefaultConversionService;
-import org.springframework.core.convert.support.GenericConversionService;
 import org.springframework.format.support.FormattingConversionService;
-import org.springframework.web.bind.WebDataBinder;
 import org.springframework.web.server.ServerErrorException;
-import org.springframework.web.server.ServerWebInputException;
 
 /**
- * Reads what bears {@link PublicId}, and leaves all else to the application's conversion service. A converter would not
- * do: when one fails, Spring tries its number editor, which accepts a raw ID. The superclass is there for applications
- * that cast a binder's conversion service in order to add to it.
+ * Reads public and typed IDs, and leaves all else to the application's conversion service. A converter would not do: when
+ * one fails, Spring tries its number editor, which accepts a raw ID. The superclass is there for applications that cast a
+ * binder's conversion service in order to add to it.
  */
-final class PublicIdConversions extends FormattingConversionService {
+class PublicIdConversions extends FormattingConversionService {
 
     private final ConversionService others;
     private final PublicIds publicIds;
@@ -47,57 +40,39 @@ final class PublicIdConversions extends FormattingConversionService {
 
     @Override
     public boolean canConvert(@Nullable TypeDescriptor sourceType, TypeDescriptor targetType) {
-        return Declarations.publicId(targetType) != null || others.canConvert(sourceType, targetType);
+        return IdTexts.isDeclared(targetType) || others.canConvert(sourceType, targetType);
     }
 
     @Override
     public @Nullable Object convert(
             @Nullable Object source, @Nullable TypeDescriptor sourceType, TypeDescriptor targetType) {
-        PublicId annotation = Declarations.publicId(targetType);
-        if (annotation == null || source == null) {
-            return others.convert(source, sourceType, targetType);
+        if (source == null || !IdTexts.isDeclared(targetType)) {
+            try {
+                return others.convert(source, sourceType, targetType);
+            } catch (ConversionFailedException e) {
+                // After that exception Spring would pass an entity's refused ID to a constructor that takes a String.
+                for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+                    if (cause instanceof Refused || cause instanceof Unreadable) {
+                        throw (RuntimeException) cause;
+                    }
+                }
+                throw e;
+            }
         }
-        ResolvableType type = LongTypes.unwrap(targetType.getResolvableType(), List.of(Optional.class));
+        ResolvableType type = targetType.getResolvableType();
         if (!LongTypes.isOneOrMany(type)) {
-            throw new ServerErrorException(
-                    "@PublicId is on a " + type + ". Put it on a long, or on a collection or array of them.", null);
+            throw new Unreadable("An ID is declared on a " + type + ". Use a long, or a collection of them.", null);
         }
         boolean one = LongTypes.depthOf(type) == 0;
         if ("".equals(source) && one && !targetType.isPrimitive()) {
             return DefaultConversionService.getSharedInstance().convert(null, sourceType, targetType);
         }
-        List<Object> ids = texts(source, one)
-                .map(text -> ValueClasses.box(decode(annotation.value(), text), LongTypes.leafOf(type)))
-                .collect(Collectors.toCollection(ArrayList::new));
+        Class<?> leaf = LongTypes.leafOf(type);
+        PublicIdProperty id = Objects.requireNonNull(IdTexts.of(
+                publicIds, Declarations.publicId(targetType), ResolvableType.forClass(leaf), leaf.getName()));
+        List<?> ids = new ArrayList<>(
+                texts(source, one).map(text -> read(id, text, leaf)).toList());
         return DefaultConversionService.getSharedInstance().convert(ids, TypeDescriptor.forObject(ids), targetType);
-    }
-
-    /** Makes a functional endpoint's request bind public IDs. Spring gives its binder no conversion service. */
-    static <R> R binding(Class<R> type, R request, PublicIds publicIds) {
-        return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-                    if (!method.getName().equals("bind")
-                            || Declarations.reached(
-                                            ResolvableType.forClass((Class<?>) arguments[0]), List.of(PublicId.class))
-                                    .isEmpty()) {
-                        return AopUtils.invokeJoinpointUsingReflection(request, method, arguments);
-                    }
-                    @SuppressWarnings("unchecked")
-                    Consumer<WebDataBinder> theirs =
-                            arguments.length > 1 ? (Consumer<WebDataBinder>) arguments[1] : binder -> {};
-                    Consumer<WebDataBinder> ours = binder -> {
-                        theirs.accept(binder);
-                        ConversionService others = Objects.requireNonNullElseGet(
-                                binder.getConversionService(), GenericConversionService::new);
-                        // The setter refuses to replace a service.
-                        new DirectFieldAccessor(binder)
-                                .setPropertyValue("conversionService", new PublicIdConversions(others, publicIds));
-                    };
-                    return AopUtils.invokeJoinpointUsingReflection(
-                            request,
-                            type.getMethod("bind", Class.class, Consumer.class),
-                            new Object[] {arguments[0], ours});
-                }));
     }
 
     private static Stream<?> texts(Object source, boolean one) {
@@ -113,22 +88,17 @@ final class PublicIdConversions extends FormattingConversionService {
         return Stream.of(source);
     }
 
-    /** Spring's own exception for a failed conversion would quote the text, and would make a missing key a 400. */
-    private long decode(String prefix, @Nullable Object text) {
-        if (!(text instanceof String string)) {
-            throw refusal();
-        }
+    /** A request's attribute may hold a typed ID already. */
+    static @Nullable Object read(PublicIdProperty id, @Nullable Object text, Class<?> leaf) {
         try {
-            return publicIds.decode(prefix, string.strip());
+            return leaf.isInstance(text) && ValueClasses.wrapsLong(leaf)
+                    ? text
+                    : IdTexts.box(id.read(text, leaf), leaf);
         } catch (IllegalArgumentException e) {
-            throw refusal();
+            throw new Refused();
         } catch (IllegalStateException e) {
-            throw new ServerErrorException("Public IDs cannot be read.", e);
+            throw new Unreadable("Public IDs cannot be read.", e);
         }
-    }
-
-    private static ServerWebInputException refusal() {
-        return new ServerWebInputException("The request has an ID that is not valid.");
     }
 
     @Override
@@ -139,5 +109,21 @@ final class PublicIdConversions extends FormattingConversionService {
     @Override
     public void removeConvertible(Class<?> sourceType, Class<?> targetType) {
         ((ConverterRegistry) others).removeConvertible(sourceType, targetType);
+    }
+
+    /** Each web stack turns this into its usual exception for a value of the wrong type. */
+    @SuppressWarnings("serial")
+    static final class Refused extends IllegalArgumentException {
+        Refused() {
+            super(PublicIdProperty.REFUSAL);
+        }
+    }
+
+    /** The application's fault, such as a missing key, which Spring would otherwise blame on the client. */
+    @SuppressWarnings("serial")
+    private static final class Unreadable extends ServerErrorException {
+        Unreadable(String reason, @Nullable Throwable cause) {
+            super(reason, cause);
+        }
     }
 }

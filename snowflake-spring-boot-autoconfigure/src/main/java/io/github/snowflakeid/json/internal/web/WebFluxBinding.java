@@ -2,6 +2,7 @@ package io.github.snowflakeid.json.internal.web;
 
 import io.github.snowflakeid.PublicIds;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.Ordered;
 import org.springframework.web.method.HandlerMethod;
@@ -11,6 +12,7 @@ import org.springframework.web.reactive.function.server.HandlerFunction;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.support.HandlerFunctionAdapter;
+import org.springframework.web.reactive.function.server.support.RouterFunctionMapping;
 import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerAdapter;
 import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerMapping;
 import org.springframework.web.server.ServerWebExchange;
@@ -18,9 +20,10 @@ import reactor.core.publisher.Mono;
 
 /** IDs in the requests of WebFlux. As a handler adapter it comes before Spring's own for functional endpoints. */
 public final class WebFluxBinding extends PublicIdBinding implements HandlerAdapter, Ordered {
+    private volatile boolean wrapsRequests;
 
-    public WebFluxBinding(ApplicationContext context, PublicIds publicIds) {
-        super(context, publicIds);
+    public WebFluxBinding(ApplicationContext context, PublicIds publicIds, BooleanSupplier idsInUse) {
+        super(context, publicIds, idsInUse);
     }
 
     @Override
@@ -29,9 +32,13 @@ public final class WebFluxBinding extends PublicIdBinding implements HandlerAdap
                 .flatMap(mapping -> mapping.getHandlerMethods().values().stream())
                 .toList();
         handlers.forEach(ControllerCheck::check);
+        if (context.getBeansOfType(RouterFunctionMapping.class).values().stream()
+                .anyMatch(mapping -> mapping.getRouterFunction() != null)) {
+            wrapsRequests = idsInUse.getAsBoolean();
+        }
         for (RequestMappingHandlerAdapter adapter :
                 context.getBeansOfType(RequestMappingHandlerAdapter.class).values()) {
-            adapter.setWebBindingInitializer(initializerOver(adapter.getWebBindingInitializer(), handlers));
+            adapter.setWebBindingInitializer(initializerOver(context, adapter.getWebBindingInitializer(), handlers));
         }
     }
 
@@ -42,7 +49,7 @@ public final class WebFluxBinding extends PublicIdBinding implements HandlerAdap
 
     @Override
     public boolean supports(Object handler) {
-        return handler instanceof HandlerFunction;
+        return wrapsRequests && handler instanceof HandlerFunction;
     }
 
     @Override
@@ -51,7 +58,7 @@ public final class WebFluxBinding extends PublicIdBinding implements HandlerAdap
         exchange.getAttributes()
                 .put(
                         RouterFunctions.REQUEST_ATTRIBUTE,
-                        PublicIdConversions.binding(ServerRequest.class, request, publicIds));
+                        FunctionalRequests.binding(ServerRequest.class, request, publicIds));
         return new HandlerFunctionAdapter().handle(exchange, handler);
     }
 }

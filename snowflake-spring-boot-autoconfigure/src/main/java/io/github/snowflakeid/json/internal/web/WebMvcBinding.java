@@ -5,9 +5,11 @@ import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.json.PublicId;
 import io.github.snowflakeid.json.internal.model.Declarations;
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
+import io.github.snowflakeid.json.internal.model.TypedIds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanWrapper;
 import org.springframework.beans.BeanWrapperImpl;
@@ -33,8 +35,8 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
 /** Public IDs in the requests of Spring MVC. */
 public final class WebMvcBinding extends PublicIdBinding {
 
-    public WebMvcBinding(ApplicationContext context, PublicIds publicIds) {
-        super(context, publicIds);
+    public WebMvcBinding(ApplicationContext context, PublicIds publicIds, BooleanSupplier idsInUse) {
+        super(context, publicIds, idsInUse);
     }
 
     @Override
@@ -47,18 +49,21 @@ public final class WebMvcBinding extends PublicIdBinding {
         for (RouterFunctionMapping mapping :
                 context.getBeansOfType(RouterFunctionMapping.class).values()) {
             RouterFunction<?> routes = mapping.getRouterFunction();
-            if (routes != null) {
+            if (routes != null && idsInUse.getAsBoolean()) {
                 mapping.setRouterFunction(routes.filter((request, next) ->
-                        next.handle(PublicIdConversions.binding(ServerRequest.class, request, publicIds))));
+                        next.handle(FunctionalRequests.binding(ServerRequest.class, request, publicIds))));
             }
         }
         for (RequestMappingHandlerAdapter adapter :
                 context.getBeansOfType(RequestMappingHandlerAdapter.class).values()) {
-            adapter.setWebBindingInitializer(initializerOver(adapter.getWebBindingInitializer(), handlers));
+            adapter.setWebBindingInitializer(initializerOver(context, adapter.getWebBindingInitializer(), handlers));
             List<HandlerMethodArgumentResolver> resolvers =
                     new ArrayList<>(Objects.requireNonNull(adapter.getArgumentResolvers()));
             resolvers.add(
-                    0, new PublicIdArguments(resolvers, conversionsOver(DefaultConversionService.getSharedInstance())));
+                    0,
+                    new PublicIdArguments(
+                            resolvers,
+                            new PublicIdConversions(DefaultConversionService.getSharedInstance(), publicIds)));
             adapter.setArgumentResolvers(resolvers);
         }
     }
@@ -98,6 +103,7 @@ public final class WebMvcBinding extends PublicIdBinding {
         @Override
         public boolean supportsParameter(MethodParameter parameter) {
             return Declarations.publicId(new TypeDescriptor(parameter)) != null
+                    && TypedIds.of(parameter.getParameterType()) == null
                     && !parameter.hasParameterAnnotation(RequestBody.class)
                     && others.supportsParameter(parameter);
         }
