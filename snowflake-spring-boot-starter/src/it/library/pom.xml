@@ -185,6 +185,10 @@
             <testInclude>**/json/**/*Test.java</testInclude>
             <testInclude>**/persistence/**/*Test.java</testInclude>
           </testIncludes>
+          <testExcludes>
+            <!-- It uses Jackson's module for Hibernate 6. -->
+            <testExclude>**/json/OtherMappersTest.java</testExclude>
+          </testExcludes>
         </configuration>
       </plugin>
       <plugin>

@@ -62,7 +62,7 @@ class ArchitectureTest {
             json.internal.jackson3          : json json.internal.model
             json.internal.web               : json json.internal.model
             json.internal.graphql           : json json.internal.model
-            json.internal.openapi           : json json.internal.model persistence
+            json.internal.openapi           : json json.internal.jackson2 json.internal.model persistence
             autoconfigure.internal.settings :
             autoconfigure.internal.beans    : autoconfigure.internal.settings counter.. series..
             autoconfigure.internal.schema   : autoconfigure.internal.*

@@ -15,8 +15,12 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.ANNOTATION_TYPE)
 @JacksonAnnotationsInside
-@com.fasterxml.jackson.databind.annotation.JsonSerialize(using = Jackson2PublicId.Writer.class)
+@com.fasterxml.jackson.databind.annotation.JsonSerialize(
+        using = Jackson2PublicId.Writer.class,
+        keyUsing = Jackson2PublicId.Writer.class)
 @com.fasterxml.jackson.databind.annotation.JsonDeserialize(using = Jackson2PublicId.Reader.class)
-@tools.jackson.databind.annotation.JsonSerialize(using = Jackson3PublicId.Writer.class)
+@tools.jackson.databind.annotation.JsonSerialize(
+        using = Jackson3PublicId.Writer.class,
+        keyUsing = Jackson3PublicId.Writer.class)
 @tools.jackson.databind.annotation.JsonDeserialize(using = Jackson3PublicId.Reader.class)
 @interface PublicIdInJackson {}

@@ -56,6 +56,10 @@ class OpenApiTest {
             @JsonSerialize long plainId,
             OrderKey wrapped,
             List<OrderKey> allWrapped,
+            @Schema(description = "The first.") OrderId typed,
+            OrderId second,
+            List<OrderId> allTyped,
+            Map<String, UserId> users,
             @SnowflakeId long key,
             @JsonFormat(shape = JsonFormat.Shape.NUMBER) long legacyId,
             @JsonSerialize(using = NumberSerializer.class) long ownId,
@@ -79,6 +83,12 @@ class OpenApiTest {
 
     record OrderKey(@JsonValue @PublicId("ord") long value) {}
 
+    @PublicId("ord")
+    record OrderId(long value) {}
+
+    @JsonStringId
+    record UserId(Long value) {}
+
     record Audit(long authorId) {}
 
     record Box<T>(T id, T size) {}
@@ -93,7 +103,7 @@ class OpenApiTest {
         public long cardId;
     }
 
-    record Filter(long sellerId, @PublicId("ord") long before, long limit) {}
+    record Filter(long sellerId, @PublicId("ord") long before, OrderId until, long limit) {}
 
     @RestController
     static class Orders {
@@ -106,6 +116,8 @@ class OpenApiTest {
                 @RequestParam("after") @PublicId("ord") long after,
                 @RequestParam("among") @PublicId("ord") long[] among,
                 @RequestParam("from") @JsonStringId Optional<Long> from,
+                @RequestParam("user") UserId user,
+                @RequestParam("typed") List<OrderId> typed,
                 @ParameterObject Filter filter) {
             return Mono.empty();
         }
@@ -119,6 +131,11 @@ class OpenApiTest {
         @GetMapping("/links")
         @PublicId("ord")
         Mono<List<Long>> links() {
+            return Mono.empty();
+        }
+
+        @GetMapping("/typed")
+        Mono<OrderId> typed() {
             return Mono.empty();
         }
 
@@ -163,6 +180,15 @@ class OpenApiTest {
 
         assertThat(at(order, "publicId", "links/items", "wrapped", "allWrapped/items"))
                 .allSatisfy(schema -> assertText(schema, PUBLIC));
+        assertThat(at(order, "typed", "second", "allTyped/items")).allSatisfy(schema -> assertText(schema, PUBLIC));
+        assertThat(order.at("/typed/description").asText()).isEqualTo("The first.");
+        assertThat(order.get("second").has("description")).isFalse();
+        assertText(order.at("/users/additionalProperties"), DECIMAL);
+        assertText(parameter(document, "user"), DECIMAL);
+        assertText(parameter(document, "until"), PUBLIC);
+        assertText(parameter(document, "typed").path("items"), PUBLIC);
+        assertText(response(document, "/typed"), PUBLIC);
+        assertThat(schemas.has("OrderId")).isFalse();
         assertText(parameter(document, "after"), PUBLIC);
         assertText(parameter(document, "before"), PUBLIC);
         assertText(parameter(document, "among").path("items"), PUBLIC);

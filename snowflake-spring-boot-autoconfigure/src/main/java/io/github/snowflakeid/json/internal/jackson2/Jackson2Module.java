@@ -20,13 +20,14 @@ import com.fasterxml.jackson.databind.introspect.NopAnnotationIntrospector;
 import com.fasterxml.jackson.databind.introspect.ObjectIdInfo;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
-import com.fasterxml.jackson.databind.util.Converter;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.model.DeclaredProperty;
 import io.github.snowflakeid.json.internal.model.IdModule;
+import io.github.snowflakeid.json.internal.model.LazyIds;
 import io.github.snowflakeid.json.internal.model.LongTypes;
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
+import io.github.snowflakeid.json.internal.model.TypedIds;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,7 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
     public void setupModule(SetupContext context) {
         super.setupModule(context);
         context.insertAnnotationIntrospector(new Introspector());
-        context.addBeanSerializerModifier(new WrappersAsKeys());
+        context.addBeanSerializerModifier(new Writers());
         context.addBeanDeserializerModifier(new WrappersAsValues());
     }
 
@@ -64,7 +65,7 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
                 : member.getType();
     }
 
-    private static DeclaredProperty declare(AnnotatedMember member) {
+    public static DeclaredProperty declare(AnnotatedMember member) {
         int depth = LongTypes.depthOf(
                 typeOf(member),
                 JavaType::getRawClass,
@@ -76,13 +77,8 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
                 depth);
     }
 
-    private static boolean hasOwnSerializer(AnnotatedMember member) {
-        JsonSerialize own = member.getAnnotation(JsonSerialize.class);
-        return own != null
-                && (own.using() != JsonSerializer.None.class
-                        || own.contentUsing() != JsonSerializer.None.class
-                        || own.converter() != Converter.None.class
-                        || own.contentConverter() != Converter.None.class);
+    private static boolean isTyped(Annotated annotated) {
+        return annotated instanceof AnnotatedClass && TypedIds.of(annotated.getRawType()) != null;
     }
 
     private final class Introspector extends NopAnnotationIntrospector {
@@ -93,11 +89,13 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
         public @Nullable Object findSerializer(Annotated annotated) {
             PublicIdProperty property = publicId(annotated);
             if (property != null) {
-                return new Jackson2PublicId.Writer(property);
+                return isTyped(annotated)
+                        ? new Jackson2TypedId.Writer(property)
+                        : new Jackson2PublicId.Writer(property);
             }
             return annotated instanceof AnnotatedMember member
                             && member.getMember() != null
-                            && !hasOwnSerializer(member)
+                            && !DeclaredProperty.namesSerializer(member.getAnnotation(JsonSerialize.class))
                             && declare(member).isString(strings)
                     ? new Jackson2StringWriter()
                     : null;
@@ -111,6 +109,13 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
                     : new Jackson2PublicId.Reader(
                             property,
                             annotated instanceof AnnotatedMember member ? typeOf(member) : annotated.getType());
+        }
+
+        @Override
+        public @Nullable Object findKeyDeserializer(Annotated annotated) {
+            return isTyped(annotated)
+                    ? new Jackson2TypedId.KeyReader(annotated.getRawType(), publicId(annotated))
+                    : null;
         }
 
         @Override
@@ -134,14 +139,24 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
         }
     }
 
-    /** Jackson writes a wrapper that is a map key without asking for its member's serializer. */
-    private final class WrappersAsKeys extends BeanSerializerModifier {
+    private final class Writers extends BeanSerializerModifier {
 
         private static final long serialVersionUID = 1L;
 
         @Override
+        public JsonSerializer<?> modifySerializer(
+                SerializationConfig config, BeanDescription bean, JsonSerializer<?> usual) {
+            LazyIds key = LazyIds.of(bean.getBeanClass(), usual, ids, strings);
+            return key == null ? usual : new Jackson2LazyWriter(usual, key);
+        }
+
+        /** Jackson writes a wrapper that is a map key without asking for its member's serializer. */
+        @Override
         public JsonSerializer<?> modifyKeySerializer(
                 SerializationConfig config, JavaType type, BeanDescription bean, JsonSerializer<?> serializer) {
+            if (TypedIds.of(type.getRawClass()) != null) {
+                return new Jackson2TypedId.KeyWriter(PublicIdProperty.inside(ids, type.getRawClass()));
+            }
             AnnotatedMember key = bean.findJsonKeyAccessor();
             AnnotatedMember member = key != null ? key : bean.findJsonValueAccessor();
             PublicIdProperty property = member == null

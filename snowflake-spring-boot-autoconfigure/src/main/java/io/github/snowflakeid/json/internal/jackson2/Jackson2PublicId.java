@@ -89,13 +89,13 @@ public final class Jackson2PublicId {
             Object ids;
             try {
                 ids = property.read(json, type.getRawClass());
+                if (ids instanceof Long id && isValueClass()) {
+                    return ValueClasses.box(id, type.getRawClass());
+                }
             } catch (IllegalStateException e) {
                 throw InvalidDefinitionException.from(in, e.getMessage(), type);
             } catch (IllegalArgumentException e) {
                 throw MismatchedInputException.from(in, type, PublicIdProperty.REFUSAL);
-            }
-            if (ids instanceof Long id && isValueClass()) {
-                return ValueClasses.box(id, type.getRawClass());
             }
             // Jackson builds the declared collection, array or Optional from the numbers.
             return context.readTreeAsValue(tree(ids, context.getNodeFactory()), type);

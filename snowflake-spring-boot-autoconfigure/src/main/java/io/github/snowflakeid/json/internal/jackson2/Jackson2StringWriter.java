@@ -12,11 +12,12 @@ import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonFormatVisitorWrappe
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.ser.ContextualSerializer;
 import io.github.snowflakeid.json.PublicId;
+import io.github.snowflakeid.json.internal.model.TypedIds;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.LongPredicate;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Lets Jackson 2 write a value as it would, except that each {@code long} in it becomes a string. */
@@ -66,7 +67,8 @@ public final class Jackson2StringWriter extends JsonSerializer<Object> implement
 
     @Override
     public void acceptJsonFormatVisitor(JsonFormatVisitorWrapper visitor, JavaType type) throws JsonMappingException {
-        if (!ownFormat && (type.hasRawClass(long.class) || type.hasRawClass(Long.class))) {
+        if ((!ownFormat && (type.hasRawClass(long.class) || type.hasRawClass(Long.class)))
+                || (type.isRecordType() && TypedIds.of(type.getRawClass()) != null)) {
             visitor.expectStringFormat(type);
         } else {
             visitor.getProvider().findPrimaryPropertySerializer(type, property).acceptJsonFormatVisitor(visitor, type);
@@ -74,7 +76,7 @@ public final class Jackson2StringWriter extends JsonSerializer<Object> implement
     }
 
     private JsonGenerator quoting(JsonGenerator out) {
-        return ownFormat ? out : new Quoting(out, id -> true);
+        return ownFormat ? out : new Quoting(out, Long::toString);
     }
 
     /** The value's class can differ from the declared one altogether, as when Kotlin's module boxes a value class. */
@@ -85,27 +87,27 @@ public final class Jackson2StringWriter extends JsonSerializer<Object> implement
                     ? context.constructSpecializedType(property.getType(), value.getClass())
                     : context.constructType(value.getClass());
             serializer = context.findPrimaryPropertySerializer(type, property);
+            if (serializer instanceof Jackson2StringWriter) {
+                // The annotation is on the value's own type.
+                serializer = new Jackson2TypedId.Writer(null);
+            }
             usual.put(value.getClass(), serializer);
         }
         return serializer;
     }
 
-    /** Writes as strings the numbers that pass a test. */
+    /** Writes a text in place of each {@code long}. */
     static final class Quoting extends JsonGeneratorDelegate {
-        private final LongPredicate quotes;
+        private final LongFunction<String> text;
 
-        Quoting(JsonGenerator out, LongPredicate quotes) {
+        Quoting(JsonGenerator out, LongFunction<String> text) {
             super(out, false);
-            this.quotes = quotes;
+            this.text = text;
         }
 
         @Override
         public void writeNumber(long id) throws IOException {
-            if (quotes.test(id)) {
-                writeString(Long.toString(id));
-            } else {
-                super.writeNumber(id);
-            }
+            writeString(text.apply(id));
         }
 
         @Override

@@ -4,9 +4,11 @@ import com.fasterxml.jackson.annotation.JsonIdentityInfo;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.model.DeclaredProperty;
 import io.github.snowflakeid.json.internal.model.IdModule;
+import io.github.snowflakeid.json.internal.model.LazyIds;
 import io.github.snowflakeid.json.internal.model.LongTypes;
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
+import io.github.snowflakeid.json.internal.model.TypedIds;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,6 @@ import tools.jackson.databind.introspect.NopAnnotationIntrospector;
 import tools.jackson.databind.introspect.ObjectIdInfo;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.ser.ValueSerializerModifier;
-import tools.jackson.databind.util.Converter;
 
 /** Gives Jackson 3 the keys for {@code @PublicId}, and the switch that writes IDs as strings. */
 public final class Jackson3Module extends SimpleModule implements IdModule {
@@ -50,7 +51,7 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
     public void setupModule(SetupContext context) {
         super.setupModule(context);
         context.insertAnnotationIntrospector(new Introspector());
-        context.addSerializerModifier(new WrappersAsKeys());
+        context.addSerializerModifier(new Writers());
         context.addDeserializerModifier(new WrappersAsValues());
     }
 
@@ -80,13 +81,8 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
                 depth);
     }
 
-    private static boolean hasOwnSerializer(AnnotatedMember member) {
-        JsonSerialize own = member.getAnnotation(JsonSerialize.class);
-        return own != null
-                && (own.using() != ValueSerializer.None.class
-                        || own.contentUsing() != ValueSerializer.None.class
-                        || own.converter() != Converter.None.class
-                        || own.contentConverter() != Converter.None.class);
+    private static boolean isTyped(Annotated annotated) {
+        return annotated instanceof AnnotatedClass && TypedIds.of(annotated.getRawType()) != null;
     }
 
     private final class Introspector extends NopAnnotationIntrospector {
@@ -97,11 +93,13 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
         public @Nullable Object findSerializer(MapperConfig<?> config, Annotated annotated) {
             PublicIdProperty property = publicId(annotated);
             if (property != null) {
-                return new Jackson3PublicId.Writer(property);
+                return isTyped(annotated)
+                        ? new Jackson3TypedId.Writer(property)
+                        : new Jackson3PublicId.Writer(property);
             }
             return annotated instanceof AnnotatedMember member
                             && member.getMember() != null
-                            && !hasOwnSerializer(member)
+                            && !DeclaredProperty.namesSerializer(member.getAnnotation(JsonSerialize.class))
                             && declare(member).isString(strings)
                     ? new Jackson3StringWriter()
                     : null;
@@ -115,6 +113,13 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
                     : new Jackson3PublicId.Reader(
                             property,
                             annotated instanceof AnnotatedMember member ? typeOf(member) : annotated.getType());
+        }
+
+        @Override
+        public @Nullable Object findKeyDeserializer(MapperConfig<?> config, Annotated annotated) {
+            return isTyped(annotated)
+                    ? new Jackson3TypedId.KeyReader(annotated.getRawType(), publicId(annotated))
+                    : null;
         }
 
         @Override
@@ -138,17 +143,27 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
         }
     }
 
-    /** Jackson writes a wrapper that is a map key without asking for its member's serializer. */
-    private final class WrappersAsKeys extends ValueSerializerModifier {
+    private final class Writers extends ValueSerializerModifier {
 
         private static final long serialVersionUID = 1L;
 
+        @Override
+        public ValueSerializer<?> modifySerializer(
+                SerializationConfig config, BeanDescription.Supplier bean, ValueSerializer<?> usual) {
+            LazyIds key = LazyIds.of(bean.getBeanClass(), usual, ids, strings);
+            return key == null ? usual : new Jackson3LazyWriter(usual, key);
+        }
+
+        /** Jackson writes a wrapper that is a map key without asking for its member's serializer. */
         @Override
         public ValueSerializer<?> modifyKeySerializer(
                 SerializationConfig config,
                 JavaType type,
                 BeanDescription.Supplier bean,
                 ValueSerializer<?> serializer) {
+            if (TypedIds.of(type.getRawClass()) != null) {
+                return new Jackson3TypedId.KeyWriter(PublicIdProperty.inside(ids, type.getRawClass()));
+            }
             AnnotatedMember key = bean.get().findJsonKeyAccessor();
             AnnotatedMember member = key != null ? key : bean.get().findJsonValueAccessor();
             PublicIdProperty property = member == null

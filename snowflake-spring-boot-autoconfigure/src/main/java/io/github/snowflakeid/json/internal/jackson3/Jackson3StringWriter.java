@@ -2,9 +2,10 @@ package io.github.snowflakeid.json.internal.jackson3;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import io.github.snowflakeid.json.PublicId;
+import io.github.snowflakeid.json.internal.model.TypedIds;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.LongPredicate;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.util.JsonGeneratorDelegate;
@@ -57,7 +58,8 @@ public final class Jackson3StringWriter extends ValueSerializer<Object> {
 
     @Override
     public void acceptJsonFormatVisitor(JsonFormatVisitorWrapper visitor, JavaType type) {
-        if (!ownFormat && (type.hasRawClass(long.class) || type.hasRawClass(Long.class))) {
+        if ((!ownFormat && (type.hasRawClass(long.class) || type.hasRawClass(Long.class)))
+                || (type.isRecordType() && TypedIds.of(type.getRawClass()) != null)) {
             visitor.expectStringFormat(type);
         } else {
             visitor.getContext().findPrimaryPropertySerializer(type, property).acceptJsonFormatVisitor(visitor, type);
@@ -65,7 +67,7 @@ public final class Jackson3StringWriter extends ValueSerializer<Object> {
     }
 
     private JsonGenerator quoting(JsonGenerator out) {
-        return ownFormat ? out : new Quoting(out, id -> true);
+        return ownFormat ? out : new Quoting(out, Long::toString);
     }
 
     /** The value's class can differ from the declared one altogether, as when Kotlin's module boxes a value class. */
@@ -76,23 +78,27 @@ public final class Jackson3StringWriter extends ValueSerializer<Object> {
                     ? context.constructSpecializedType(property.getType(), value.getClass())
                     : context.constructType(value.getClass());
             serializer = context.findPrimaryPropertySerializer(type, property);
+            if (serializer instanceof Jackson3StringWriter) {
+                // The annotation is on the value's own type.
+                serializer = new Jackson3TypedId.Writer(null);
+            }
             usual.put(value.getClass(), serializer);
         }
         return serializer;
     }
 
-    /** Writes as strings the numbers that pass a test. */
+    /** Writes a text in place of each {@code long}. */
     static final class Quoting extends JsonGeneratorDelegate {
-        private final LongPredicate quotes;
+        private final LongFunction<String> text;
 
-        Quoting(JsonGenerator out, LongPredicate quotes) {
+        Quoting(JsonGenerator out, LongFunction<String> text) {
             super(out, false);
-            this.quotes = quotes;
+            this.text = text;
         }
 
         @Override
         public JsonGenerator writeNumber(long id) {
-            return quotes.test(id) ? writeString(Long.toString(id)) : super.writeNumber(id);
+            return writeString(text.apply(id));
         }
 
         @Override

@@ -135,7 +135,8 @@ public final class Declarations {
                 open.addAll(propertiesOf(raw).values());
                 open.addAll(present(() -> List.of(type.getInterfaces())));
                 open.addAll(present(() -> List.of(type.getSuperType())));
-                open.addAll(present(() -> subtypesOf(raw).map(ResolvableType::forClass).toList()));
+                open.addAll(present(
+                        () -> subtypesOf(raw).map(ResolvableType::forClass).toList()));
             }
         }
         return found;
@@ -153,11 +154,13 @@ public final class Declarations {
         Map<String, ResolvableType> types = new HashMap<>();
         for (Member member : membersOf(owner)) {
             if (member instanceof Field field) {
-                present(() -> List.of(ResolvableType.forField(field, owner))).forEach(type -> types.put(field.getName(), type));
+                present(() -> List.of(ResolvableType.forField(field, owner)))
+                        .forEach(type -> types.put(field.getName(), type));
             } else if (member instanceof Method getter
                     && getter.getParameterCount() == 0
                     && getter.getName().startsWith("get")) {
-                present(() -> List.of(ResolvableType.forMethodReturnType(getter, owner))).forEach(type -> types.putIfAbsent(propertyOf(getter, -1), type));
+                present(() -> List.of(ResolvableType.forMethodReturnType(getter, owner)))
+                        .forEach(type -> types.putIfAbsent(propertyOf(getter, -1), type));
             }
         }
         return types;
@@ -211,7 +214,8 @@ public final class Declarations {
         if (TypedIds.of(owner) != null) {
             all.addAll(owner.getRecordComponents()[0].getName(), declaredOn(owner));
         }
-        propertiesOf(owner).forEach((name, type) -> all.addAll(name, present(() -> declaredOn(LongTypes.leafOf(type)))));
+        propertiesOf(owner)
+                .forEach((name, type) -> all.addAll(name, present(() -> declaredOn(LongTypes.leafOf(type)))));
         return all;
     }
 
@@ -228,7 +232,7 @@ public final class Declarations {
         }
     }
 
-    private static List<Member> membersOf(@Nullable Class<?> type) {
+    static List<Member> membersOf(@Nullable Class<?> type) {
         List<Member> members = new ArrayList<>();
         if (type != null && !isLibrary(type)) {
             members.addAll(present(() -> List.of(type.getDeclaredFields())));

@@ -13,8 +13,11 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Member;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.MergedAnnotation;
 
 /**
  * A JSON property as it is declared, and what follows from that for either Jackson.
@@ -41,14 +44,24 @@ public record DeclaredProperty(
                         && strings.covers(name(), find(SnowflakeId.class) != null));
     }
 
+    /** Whether this is the {@code JsonSerialize} of either Jackson, and chooses how the value is written. */
+    public static boolean namesSerializer(@Nullable Annotation annotation) {
+        return annotation != null
+                && annotation.annotationType().getSimpleName().equals("JsonSerialize")
+                && Stream.of("using", "contentUsing", "converter", "contentConverter")
+                        .anyMatch(MergedAnnotation.from(annotation)::hasNonDefaultValue);
+    }
+
     /** Jackson writes a reference with the serializer of the ID's type, which knows nothing of the property. */
     public static void refuseAsIdentity(Class<?> type, @Nullable JsonIdentityInfo identity) {
-        if (identity != null
-                && identity.generator() == ObjectIdGenerators.PropertyGenerator.class
-                && (Declarations.propertiesOf(type).containsKey(identity.property())
-                                ? Declarations.find(type, identity.property(), PublicId.class)
-                                : Declarations.findAny(type, PublicId.class))
-                        != null) {
+        if (identity == null || identity.generator() != ObjectIdGenerators.PropertyGenerator.class) {
+            return;
+        }
+        ResolvableType id = Declarations.propertiesOf(type).get(identity.property());
+        if (id == null
+                ? Declarations.findAny(type, PublicId.class) != null
+                : TypedIds.of(id.toClass()) == null
+                        && Declarations.find(type, identity.property(), PublicId.class) != null) {
             throw new IllegalArgumentException(Messages.of(
                     "@JsonIdentityInfo would show the raw ID of the @PublicId in " + type.getName() + ".",
                     PublicIdProperty.WAY_OUT));

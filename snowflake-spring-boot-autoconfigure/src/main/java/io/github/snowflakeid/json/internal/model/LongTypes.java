@@ -18,16 +18,20 @@ public final class LongTypes {
 
     /** How many collections or arrays lie around the {@code long}, or {@link #NOT_LONGS}. */
     public static int depthOf(ResolvableType type) {
-        return depthOf(type, ResolvableType::toClass, LongTypes::contentOf);
+        return depthOf(
+                type, each -> TypedIds.of(each.toClass()) == null ? each.toClass() : long.class, LongTypes::contentOf);
     }
 
-    /** The content of a type is the element of a collection or array, or what an {@code Optional} holds. */
+    /**
+     * The content of a type is the element of a collection or array, or what an {@code Optional} holds. A typed ID does
+     * not count here, since Jackson leaves it to the serializer of its type.
+     */
     public static <T> int depthOf(T type, Function<T, Class<?>> rawClass, Function<T, @Nullable T> content) {
         int depth = 0;
         T inner = type;
         for (int step = 0; inner != null && step < MAX_NESTING; step++) {
             Class<?> raw = rawClass.apply(inner);
-            if (raw == long.class || raw == Long.class || ValueClasses.wrapsLong(raw)) {
+            if (raw == long.class || raw == Long.class || (!raw.isRecord() && ValueClasses.wrapsLong(raw))) {
                 return depth;
             }
             if (raw.isArray() || Collection.class.isAssignableFrom(raw)) {

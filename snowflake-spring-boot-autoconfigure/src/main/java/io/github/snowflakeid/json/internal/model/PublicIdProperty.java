@@ -114,8 +114,8 @@ public record PublicIdProperty(
         if (ids == null) {
             throw new IllegalStateException(
                     Messages.of(
-                            "A @PublicId property met a mapper that lacks the Snowflake module.",
-                            "Use Spring Boot's mapper, or add the bean snowflakeJackson2Module or snowflakeJackson3Module to yours. With MockMvc's standaloneSetup, apply MockMvcIds.with(publicIds)."));
+                            "A @PublicId met a mapper that lacks the Snowflake module. Hibernate's JSON columns and Thymeleaf's inline JavaScript each have a mapper of their own.",
+                            "In a JSON column, store a class with a plain long. Give a template what Spring Boot's mapper makes with convertValue(value, Object.class). To a mapper that you made, add the bean snowflakeJackson2Module or snowflakeJackson3Module. With MockMvc's standaloneSetup, apply MockMvcIds.with(publicIds)."));
         }
         if (depth == LongTypes.NOT_LONGS) {
             throw unsupported();
@@ -127,8 +127,9 @@ public record PublicIdProperty(
     }
 
     private IllegalStateException unsupported() {
-        return new IllegalStateException(Messages.of(
-                "@PublicId does not suit the type or the use of " + name + ".",
-                "Put it on a long or Long, or on a collection, array or Optional of them, that is no map key."));
+        return new IllegalStateException(
+                Messages.of(
+                        "@PublicId does not suit the type or the use of " + name + ".",
+                        "Put it on a long or Long, or on a collection, array or Optional of them, that is no map key. A typed ID needs it only on its type."));
     }
 }

@@ -1,21 +1,21 @@
 package io.github.snowflakeid.json.internal.model;
 
-import java.util.List;
-import java.util.stream.Stream;
-import org.springframework.core.annotation.MergedAnnotation;
-import org.springframework.core.annotation.MergedAnnotations;
-import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.json.JsonStringId;
 import io.github.snowflakeid.json.PublicId;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanInstantiationException;
 import org.springframework.beans.BeanUtils;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ConcurrentReferenceHashMap;
 
@@ -49,23 +49,29 @@ public final class TypedIds {
 
     private static Optional<TypedId> read(Class<?> type) {
         MergedAnnotations inherited = MergedAnnotations.from(type, SearchStrategy.TYPE_HIERARCHY);
-        List<MergedAnnotation<?>> ours = Stream.<MergedAnnotation<?>>of(inherited.get(PublicId.class), inherited.get(JsonStringId.class))
+        List<MergedAnnotation<?>> ours = Stream.<MergedAnnotation<?>>of(
+                        inherited.get(PublicId.class), inherited.get(JsonStringId.class))
                 .filter(MergedAnnotation::isPresent)
                 .toList();
         if (ours.isEmpty() || type.isAnnotation()) {
             return Optional.empty();
         }
         RecordComponent[] parts = type.getRecordComponents();
-        if (ours.size() > 1 || ours.get(0).getSource() != type || parts == null || parts.length != 1
+        if (ours.size() > 1
+                || ours.get(0).getSource() != type
+                || parts == null
+                || parts.length != 1
                 || ClassUtils.resolvePrimitiveIfNecessary(parts[0].getType()) != Long.class) {
-            throw new IllegalStateException(Messages.of(
-                    "@" + ours.get(0).getType().getSimpleName() + " does not suit the type " + type.getName() + ".",
-                    "Put either @PublicId or @JsonStringId directly on a record of one long or Long, or move it to the ID's property."));
+            throw new IllegalStateException(
+                    Messages.of(
+                            "@" + ours.get(0).getType().getSimpleName() + " does not suit the type " + type.getName()
+                                    + ".",
+                            "Put either @PublicId or @JsonStringId directly on a record of one long or Long, or move it to the ID's property."));
         }
         String prefix = ours.get(0).getValue("value", String.class).orElse(null);
         try {
-            return Optional.of(new TypedId(
-                    prefix, type.getDeclaredConstructor(parts[0].getType()), parts[0].getAccessor()));
+            return Optional.of(
+                    new TypedId(prefix, type.getDeclaredConstructor(parts[0].getType()), parts[0].getAccessor()));
         } catch (NoSuchMethodException e) {
             throw new IllegalStateException(e);
         }

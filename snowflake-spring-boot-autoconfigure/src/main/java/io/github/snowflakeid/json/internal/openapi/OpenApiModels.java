@@ -1,13 +1,13 @@
 package io.github.snowflakeid.json.internal.openapi;
 
-import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
-import io.github.snowflakeid.json.internal.model.LongTypes;
+import io.github.snowflakeid.json.internal.jackson2.Jackson2Module;
+import io.github.snowflakeid.json.internal.model.DeclaredProperty;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
-import io.github.snowflakeid.persistence.SnowflakeId;
+import io.github.snowflakeid.json.internal.model.TypedIds;
 import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverterContext;
@@ -20,9 +20,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.beans.BeanUtils;
 import org.springframework.core.annotation.MergedAnnotations;
 
 /**
@@ -40,6 +39,16 @@ public final class OpenApiModels implements ModelConverter {
     @Override
     public @Nullable Schema<?> resolve(
             AnnotatedType type, ModelConverterContext context, Iterator<ModelConverter> chain) {
+        Class<?> raw = type.getType() == null
+                ? Object.class
+                : Json.mapper().constructType(type.getType()).getRawClass();
+        if (TypedIds.of(raw) != null && chain.hasNext()) {
+            AnnotatedType number = new AnnotatedType();
+            BeanUtils.copyProperties(type, number);
+            return IdSchema.declaredBy(MergedAnnotations.from(raw))
+                    .orElseThrow()
+                    .applyTo(chain.next().resolve(number.type(Long.class), context, chain));
+        }
         Schema<?> resolved = chain.hasNext() ? chain.next().resolve(type, context, chain) : null;
         if (resolved == null || type.getType() == null) {
             return resolved;
@@ -106,31 +115,12 @@ public final class OpenApiModels implements ModelConverter {
     }
 
     private Optional<IdSchema> formOf(BeanPropertyDefinition property) {
-        MergedAnnotations annotations = annotationsOf(property.getPrimaryMember());
-        boolean switched = stringIds.covers(property.getInternalName(), annotations.isPresent(SnowflakeId.class))
-                && holdsLongs(property.getPrimaryType())
-                && !hasOwnForm(annotations);
+        AnnotatedMember member = property.getPrimaryMember();
+        MergedAnnotations annotations = annotationsOf(member);
+        boolean switched = member != null
+                && Jackson2Module.declare(member).isString(stringIds)
+                && annotations.stream().noneMatch(each -> DeclaredProperty.namesSerializer(each.synthesize()));
         return IdSchema.declaredBy(annotations).or(() -> switched ? Optional.of(IdSchema.DECIMAL) : Optional.empty());
-    }
-
-    private static boolean holdsLongs(JavaType type) {
-        return LongTypes.NOT_LONGS
-                != LongTypes.depthOf(
-                        type,
-                        JavaType::getRawClass,
-                        outer -> outer.hasContentType() ? outer.getContentType() : outer.containedType(0));
-    }
-
-    private static boolean hasOwnForm(MergedAnnotations annotations) {
-        return annotations.isPresent(JsonFormat.class)
-                || namesSerializer(annotations.get("com.fasterxml.jackson.databind.annotation.JsonSerialize"))
-                || namesSerializer(annotations.get("tools.jackson.databind.annotation.JsonSerialize"));
-    }
-
-    private static boolean namesSerializer(MergedAnnotation<?> serialize) {
-        return serialize.isPresent()
-                && Stream.of("using", "contentUsing", "converter", "contentConverter")
-                        .anyMatch(serialize::hasNonDefaultValue);
     }
 
     /** Jackson has merged those of the field, the accessors and the constructor's parameter. */

@@ -1,6 +1,7 @@
 package io.github.snowflakeid.json.internal.openapi;
 
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
+import io.github.snowflakeid.json.internal.model.TypedIds;
 import io.swagger.v3.oas.models.Operation;
 import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.parameters.Parameter;
@@ -9,6 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.customizers.GlobalOperationCustomizer;
 import org.springdoc.core.customizers.ParameterCustomizer;
+import org.springdoc.core.utils.SpringDocUtils;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
@@ -17,6 +19,11 @@ import org.springframework.web.method.HandlerMethod;
 
 /** Corrects the IDs among the parameters and return values that springdoc describes. */
 public final class OpenApiOperations implements ParameterCustomizer, GlobalOperationCustomizer {
+
+    static {
+        // Springdoc would otherwise split a typed ID in a @ParameterObject into its component.
+        SpringDocUtils.getConfig().addSimpleTypePredicateForParameterObject(type -> TypedIds.of(type) != null);
+    }
 
     private final StringIdSwitch stringIds;
 
