@@ -30,6 +30,7 @@ import org.springframework.data.repository.CrudRepository;
 import org.springframework.data.web.config.EnableSpringDataWebSupport;
 import org.springframework.mock.web.MockHttpServletResponse;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
+import org.springframework.samples.tickets.Tickets;
 import org.springframework.test.web.servlet.request.MockMvcRequestBuilders;
 import org.springframework.test.web.servlet.setup.MockMvcBuilders;
 import org.springframework.validation.BindException;
@@ -105,6 +106,12 @@ class RequestRoadsTest {
         routesIn(getClass().getPackageName())
                 .run(context ->
                         assertThat(get(context, "/edited?id=" + ID).getStatus()).isEqualTo(500));
+    }
+
+    @Test
+    void anApplicationUnderSpringsPackageIsCheckedToo() {
+        runner.withUserConfiguration(Tickets.class)
+                .run(context -> assertThat(context).getFailure().hasMessageContaining("@JsonIdentityInfo would show"));
     }
 
     private WebApplicationContextRunner routesIn(String packageName) {
