@@ -2,9 +2,12 @@ package io.github.snowflakeid.json;
 
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.jackson2.Jackson2Module;
+import io.github.snowflakeid.json.internal.jackson2.Jackson2Net;
 import io.github.snowflakeid.json.internal.jackson3.Jackson3Module;
+import io.github.snowflakeid.json.internal.jackson3.Jackson3Net;
 import io.github.snowflakeid.json.internal.model.IdModule;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
+import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import io.github.snowflakeid.json.internal.web.WebMvcBinding;
 import io.github.snowflakeid.json.internal.web.WebMvcBodies;
 import java.util.ArrayList;
@@ -42,15 +45,18 @@ public final class MockMvcIds implements MockMvcConfigurer {
     @Override
     public @Nullable RequestPostProcessor beforeMockMvcCreated(
             ConfigurableMockMvcBuilder<?> builder, WebApplicationContext context) {
+        List<UnsafeNumbers.Net> nets = new ArrayList<>();
         List<IdModule> modules = new ArrayList<>();
         if (ClassUtils.isPresent("com.fasterxml.jackson.databind.ObjectMapper", null)) {
             modules.add(new Jackson2Module(strings, publicIds));
+            nets.add(new Jackson2Net());
         }
         if (ClassUtils.isPresent("tools.jackson.databind.ObjectMapper", null)) {
             modules.add(new Jackson3Module(strings, publicIds));
+            nets.add(new Jackson3Net());
         }
         new WebMvcBinding(context, publicIds, () -> true).install(context);
-        new WebMvcBodies(context).install(context, modules);
+        new WebMvcBodies(context, new UnsafeNumbers(UnsafeNumbers.Mode.WARN, true), modules, nets).install(context);
         return null;
     }
 }

@@ -7,13 +7,10 @@ import io.github.snowflakeid.testing.WebMvcSlice;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.propertyeditors.CustomNumberEditor;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.convert.support.GenericConversionService;
 import org.springframework.http.ResponseEntity;
@@ -105,13 +102,9 @@ class WebMvcIdsTest extends PublicIdRequestContract {
     }
 
     @Test
-    @ExtendWith(OutputCaptureExtension.class)
-    void onlyAStreamOfStringIdsIsReported(CapturedOutput output) {
-        own.withUserConfiguration(Returns.class)
-                .run(context -> assertThat(context).hasNotFailed());
-        assertThat(output.getAll().lines().filter(line -> line.contains("has no effect")))
-                .isNotEmpty()
-                .allMatch(line -> line.contains("Returns#stream()"));
+    void aStringIdThatCannotWorkStopsStartUp() {
+        own.withUserConfiguration(Streams.class)
+                .run(context -> assertThat(context).getFailure().hasMessageContainingAll("@JsonStringId cannot work", "Streams#stream()"));
     }
 
     @Test
@@ -193,7 +186,10 @@ class WebMvcIdsTest extends PublicIdRequestContract {
         long[] array() {
             return new long[] {ID};
         }
+    }
 
+    @RestController
+    static class Streams {
         @GetMapping("/stream")
         @JsonStringId
         Flux<Long> stream() {

@@ -3,23 +3,34 @@ package io.github.snowflakeid.autoconfigure.web;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.PublicIdCipher;
+import io.github.snowflakeid.json.internal.jackson2.Jackson2Net;
+import io.github.snowflakeid.json.internal.jackson3.Jackson3Net;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
+import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import java.util.List;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
 
 /** What the JSON, web and OpenAPI adapters share. It needs no generator, so a test slice can have it alone. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(ApiProperties.class)
+@ImportRuntimeHints(CodecHints.class)
 class ApiConfiguration {
 
     @Bean
     StringIdSwitch snowflakeStringIds(ApiProperties properties) {
         return new StringIdSwitch(
                 properties.json().stringIds(), properties.json().idNames());
+    }
+
+    @Bean
+    UnsafeNumbers snowflakeUnsafeNumbers(ApiProperties properties) {
+        return new UnsafeNumbers(properties.json().unsafeNumbers(), !properties.publicId().keys().isEmpty());
     }
 
     /** It exists even with no key, because keys are often absent when an application is processed ahead of time. */
@@ -29,6 +40,24 @@ class ApiConfiguration {
     PublicIds snowflakePublicIds(ApiProperties properties) {
         List<String> keys = properties.publicId().keys();
         return keys.isEmpty() ? new NoKey() : PublicIds.of(keys);
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "com.fasterxml.jackson.databind.ObjectMapper")
+    static class Jackson2Replies {
+        @Bean
+        Jackson2Net snowflakeJackson2Net() {
+            return new Jackson2Net();
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "tools.jackson.databind.ObjectMapper")
+    static class Jackson3Replies {
+        @Bean
+        Jackson3Net snowflakeJackson3Net() {
+            return new Jackson3Net();
+        }
     }
 
     static final class NoKey implements PublicIds {

@@ -18,12 +18,12 @@ record ApiProperties(@DefaultValue Json json, @DefaultValue PublicId publicId) i
      *
      * @param stringIds Whether to write IDs as strings, because JavaScript rounds large numbers.
      * @param idNames Names of the long properties that are IDs. An asterisk stands for any text, and case matters.
-     * @param unsafeNumbers What to do with any other long beyond 2^53 that is about to be written as a JSON number.
+     * @param unsafeNumbers What to do with any other long beyond 2^53 in an HTTP reply. With auto it becomes a string, or the reply fails if public IDs have keys.
      */
     record Json(
             @DefaultValue("false") Boolean stringIds,
             @DefaultValue({"id", "*Id", "ids", "*Ids"}) List<String> idNames,
-            @DefaultValue("warn") UnsafeNumbers.Mode unsafeNumbers) {}
+            @DefaultValue("auto") UnsafeNumbers.Mode unsafeNumbers) {}
 
     /**
      * Public IDs.

@@ -1,8 +1,11 @@
 package io.github.snowflakeid.autoconfigure.web;
 
 import io.github.snowflakeid.PublicIds;
+import io.github.snowflakeid.json.internal.model.IdModule;
+import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import io.github.snowflakeid.json.internal.web.WebFluxBinding;
 import io.github.snowflakeid.json.internal.web.WebFluxBodies;
+import java.util.List;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
@@ -24,7 +27,7 @@ class WebFluxIdsAutoConfiguration {
     }
 
     @Bean
-    WebFluxBodies snowflakeWebFluxBodies(ApplicationContext context) {
-        return new WebFluxBodies(context);
+    WebFluxBodies snowflakeWebFluxBodies(ApplicationContext context, UnsafeNumbers rule, List<IdModule> modules, List<UnsafeNumbers.Net> nets) {
+        return new WebFluxBodies(context, rule, modules, nets);
     }
 }

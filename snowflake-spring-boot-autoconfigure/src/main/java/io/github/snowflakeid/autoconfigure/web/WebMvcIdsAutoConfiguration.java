@@ -1,9 +1,12 @@
 package io.github.snowflakeid.autoconfigure.web;
 
 import io.github.snowflakeid.PublicIds;
+import io.github.snowflakeid.json.internal.model.IdModule;
+import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import io.github.snowflakeid.json.internal.web.StringIdAdvice;
 import io.github.snowflakeid.json.internal.web.WebMvcBinding;
 import io.github.snowflakeid.json.internal.web.WebMvcBodies;
+import java.util.List;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
@@ -25,8 +28,8 @@ class WebMvcIdsAutoConfiguration {
     }
 
     @Bean
-    WebMvcBodies snowflakeWebMvcBodies(ApplicationContext context) {
-        return new WebMvcBodies(context);
+    WebMvcBodies snowflakeWebMvcBodies(ApplicationContext context, UnsafeNumbers rule, List<IdModule> modules, List<UnsafeNumbers.Net> nets) {
+        return new WebMvcBodies(context, rule, modules, nets);
     }
 
     @Bean

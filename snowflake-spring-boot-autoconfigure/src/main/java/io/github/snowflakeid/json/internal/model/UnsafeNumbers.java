@@ -1,17 +1,30 @@
 package io.github.snowflakeid.json.internal.model;
 
 import io.github.snowflakeid.internal.Messages;
+import java.lang.reflect.Proxy;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
-/** What {@code snowflake.json.unsafe-numbers} does with a {@code long} that JavaScript would round. */
+/** What {@code snowflake.json.unsafe-numbers} does with an undeclared {@code long} that JavaScript would round. */
 public final class UnsafeNumbers {
     /** The values of the setting. */
     public enum Mode {
-        WARN,
+        AUTO,
+        FAIL,
         STRING,
+        WARN,
         IGNORE
+    }
+
+    /** Applies the rule in one line of Jackson. */
+    public interface Net {
+        /** Returns a mapper like this one whose output obeys the rule, or the object if it is no JSON mapper of this line. */
+        Object around(Object mapper, UnsafeNumbers rule, BooleanSupplier applies);
     }
 
     private static final long MAX_SAFE = (1L << 53) - 1;
@@ -19,31 +32,54 @@ public final class UnsafeNumbers {
     /** The keys of a map may be data, so there can be any number of names. */
     private static final int MAX_WARNINGS = 50;
 
+    private static final String DECLARE =
+            "Declare the property with @PublicId to hide it, with @JsonStringId to send its digits as a string, or with @JsonFormat(shape = NUMBER) to send a number. See snowflake.json.unsafe-numbers.";
+
     private final Mode mode;
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
-    public UnsafeNumbers(Mode mode) {
-        this.mode = mode;
+    /** A string would show the key that an application with public IDs means to hide. */
+    public UnsafeNumbers(Mode mode, boolean hasPublicIds) {
+        this.mode = mode != Mode.AUTO ? mode : hasPublicIds ? Mode.FAIL : Mode.STRING;
     }
 
     public static boolean isUnsafe(long value) {
         return value > MAX_SAFE || value < -MAX_SAFE;
     }
 
-    public boolean watches() {
-        return mode != Mode.IGNORE;
+    public Mode mode() {
+        return mode;
     }
 
-    /** Reports an unsafe number in this place, and tells whether to write it as a string. */
-    public boolean quotes(String place) {
-        if (mode == Mode.WARN && warned.size() < MAX_WARNINGS && !warned.contains(place) && warned.add(place)) {
+    /** Tells whether to write an unsafe number as a string, or throws. A client may see the exception, so only the log has the place. */
+    public boolean quotes(Supplier<String> place) {
+        if (mode == Mode.FAIL) {
             LogFactory.getLog(UnsafeNumbers.class)
-                    .warn(
-                            Messages.of(
-                                    "JSON has a number beyond 2^53 in " + Messages.quote(place)
-                                            + ", which JavaScript rounds.",
-                                    "Put @JsonStringId on the property, or set snowflake.json.unsafe-numbers to string. If no JavaScript reads it, set that to ignore."));
+                    .error(Messages.of(
+                            "A reply failed, because " + Messages.quote(place.get())
+                                    + " is an undeclared number beyond 2^53, which may be a raw ID.",
+                            DECLARE));
+            throw new IllegalStateException(Messages.of("The reply has an undeclared number beyond 2^53.", DECLARE));
+        }
+        if (mode == Mode.WARN && warned.size() < MAX_WARNINGS && warned.add(place.get())) {
+            LogFactory.getLog(UnsafeNumbers.class)
+                    .warn(Messages.of(
+                            "A reply has a number beyond 2^53 in " + Messages.quote(place.get())
+                                    + ", which JavaScript rounds.",
+                            DECLARE));
         }
         return mode == Mode.STRING;
+    }
+
+    /** Names a property of this object for the log. */
+    public static String place(@Nullable Object owner, @Nullable String name) {
+        if (name == null) {
+            return "a list or a whole reply";
+        }
+        if (owner == null || owner instanceof Map || owner instanceof Iterable) {
+            return name;
+        }
+        Class<?> type = owner.getClass();
+        return (Proxy.isProxyClass(type) ? type.getInterfaces()[0] : type).getName() + "." + name;
     }
 }

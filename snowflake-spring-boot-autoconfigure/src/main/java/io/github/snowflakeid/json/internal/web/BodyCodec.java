@@ -6,22 +6,19 @@ import io.github.snowflakeid.json.JsonStringId;
 import io.github.snowflakeid.json.PublicId;
 import io.github.snowflakeid.json.internal.model.Declarations;
 import io.github.snowflakeid.json.internal.model.DeclaredProperty;
-import io.github.snowflakeid.json.internal.model.IdModule;
 import java.lang.annotation.Annotation;
-import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.http.HttpEntity;
 import org.springframework.http.MediaType;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.ReflectionUtils;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestPart;
 import org.springframework.web.method.HandlerMethod;
@@ -36,57 +33,26 @@ record BodyCodec(Object engine, List<MediaType> mediaTypes, BiPredicate<Class<?>
     private static final boolean JACKSON =
             ClassUtils.isPresent("com.fasterxml.jackson.annotation.JsonIdentityInfo", BodyCodec.class.getClassLoader());
 
-    /** Gives the module to the mappers that Spring Boot did not make, as under {@code @EnableWebMvc}. */
-    void add(Collection<IdModule> modules) {
-        ReflectionUtils.doWithFields(
-                engine.getClass(),
-                field -> {
-                    ReflectionUtils.makeAccessible(field);
-                    for (IdModule module : modules) {
-                        Object mapper = field.get(engine);
-                        if (mapper != null) {
-                            field.set(engine, module.addTo(mapper));
-                        }
-                    }
-                },
-                field -> field.getDeclaringClass().getName().startsWith("org.springframework.")
-                        && field.getType().getName().endsWith(".databind.ObjectMapper")
-                        && !Modifier.isStatic(field.getModifiers()));
-    }
-
     /** Stops start-up if a body with an annotated ID would pass through something that ignores the annotation. */
-    static void check(List<BodyCodec> codecs, Collection<HandlerMethod> handlers, boolean stringIds) {
+    static void check(List<BodyCodec> codecs, Collection<HandlerMethod> handlers) {
         List<BodyCodec> blind = codecs.stream()
                 .filter(codec -> isBlind(codec.engine.getClass()))
                 .toList();
-        for (BodyCodec codec : blind) {
-            if (stringIds && codec.isFirstOf(codecs, Object.class, MediaType.APPLICATION_JSON)) {
-                LogFactory.getLog(BodyCodec.class)
-                        .warn(Messages.of(
-                                "snowflake.json.string-ids has no effect, because "
-                                        + codec.engine.getClass().getSimpleName() + " writes this application's JSON.",
-                                "Let Jackson write it, or make that library write each long ID as a string."));
-            }
-        }
         for (Class<?> type : Declarations.reachableFrom(
                 handlers.stream().flatMap(BodyCodec::bodiesOf).toList())) {
             if (JACKSON) {
                 DeclaredProperty.refuseAsIdentity(type, type.getAnnotation(JsonIdentityInfo.class));
             }
             for (BodyCodec codec : blind) {
-                if (codec.mediaTypes.stream().anyMatch(media -> codec.isFirstOf(codecs, type, media))) {
+                if (codec.mediaTypes.stream().anyMatch(media -> first(codecs, type, media).equals(Optional.of(codec)))) {
                     refuseAnnotated(codec.engine.getClass(), type);
                 }
             }
         }
     }
 
-    private boolean isFirstOf(List<BodyCodec> codecs, Class<?> type, MediaType media) {
-        return codecs.stream()
-                .filter(each -> each.handles.test(type, media))
-                .findFirst()
-                .filter(this::equals)
-                .isPresent();
+    static Optional<BodyCodec> first(List<BodyCodec> codecs, Class<?> type, MediaType media) {
+        return codecs.stream().filter(each -> each.handles.test(type, media)).findFirst();
     }
 
     static boolean isBlind(@Nullable Class<?> engine) {

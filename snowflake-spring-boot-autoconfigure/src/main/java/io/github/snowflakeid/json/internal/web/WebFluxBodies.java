@@ -3,102 +3,93 @@ package io.github.snowflakeid.json.internal.web;
 import io.github.snowflakeid.json.JsonStringId;
 import io.github.snowflakeid.json.internal.model.IdModule;
 import io.github.snowflakeid.json.internal.model.LongTypes;
-import java.util.Collection;
+import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.ResolvableType;
+import org.springframework.core.codec.Decoder;
+import org.springframework.core.codec.Encoder;
+import org.springframework.http.HttpEntity;
 import org.springframework.http.MediaType;
-import org.springframework.http.ReactiveHttpOutputMessage;
 import org.springframework.http.codec.DecoderHttpMessageReader;
 import org.springframework.http.codec.EncoderHttpMessageWriter;
 import org.springframework.http.codec.HttpMessageReader;
 import org.springframework.http.codec.HttpMessageWriter;
+import org.springframework.http.codec.ServerSentEventHttpMessageWriter;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.reactive.function.server.support.RouterFunctionMapping;
+import org.springframework.web.reactive.function.server.support.ServerResponseResultHandler;
 import org.springframework.web.reactive.result.method.annotation.AbstractMessageWriterResultHandler;
 import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerAdapter;
 import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerMapping;
+import org.springframework.web.server.WebExceptionHandler;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** IDs in the bodies of WebFlux. */
 public final class WebFluxBodies extends Bodies {
+    private static final List<Class<?>> WRAPPERS = List.of(HttpEntity.class, CompletionStage.class, Publisher.class);
 
-    public WebFluxBodies(ApplicationContext context) {
-        super(context);
+    public WebFluxBodies(ApplicationContext context, UnsafeNumbers rule, List<IdModule> modules, List<UnsafeNumbers.Net> nets) {
+        super(context, rule, modules, nets);
     }
 
     @Override
-    void install(ApplicationContext context, Collection<IdModule> modules) {
+    void install(ApplicationContext context) {
         List<HandlerMethod> handlers = context.getBeansOfType(RequestMappingHandlerMapping.class).values().stream()
                 .flatMap(mapping -> mapping.getHandlerMethods().values().stream())
                 .toList();
-        for (RequestMappingHandlerAdapter adapter :
-                context.getBeansOfType(RequestMappingHandlerAdapter.class).values()) {
-            for (HttpMessageReader<?> reader : adapter.getMessageReaders()) {
-                if (reader instanceof DecoderHttpMessageReader<?> decoding) {
-                    new BodyCodec(decoding.getDecoder(), List.of(), (type, media) -> false).add(modules);
-                }
-            }
+        for (RequestMappingHandlerAdapter adapter : context.getBeansOfType(RequestMappingHandlerAdapter.class).values()) {
+            adapter.getMessageReaders().replaceAll(this::reader);
         }
-        for (AbstractMessageWriterResultHandler results :
-                context.getBeansOfType(AbstractMessageWriterResultHandler.class).values()) {
+        replace(context, RouterFunctionMapping.class, "messageReaders", this::reader);
+        replace(context, ServerResponseResultHandler.class, "messageWriters", this::writer);
+        replace(context, WebExceptionHandler.class, "messageWriters", this::writer);
+        for (AbstractMessageWriterResultHandler results : context.getBeansOfType(AbstractMessageWriterResultHandler.class).values()) {
+            results.getMessageWriters().replaceAll(this::writer);
             List<BodyCodec> codecs = results.getMessageWriters().stream()
                     .map(writer -> new BodyCodec(
                             writer instanceof EncoderHttpMessageWriter<?> encoding ? encoding.getEncoder() : writer,
                             writer.getWritableMediaTypes(),
                             (type, media) -> writer.canWrite(ResolvableType.forClass(type), media)))
                     .toList();
-            codecs.forEach(codec -> codec.add(modules));
-            check(codecs, handlers);
-            if (handlers.stream().anyMatch(handler -> handler.hasMethodAnnotation(JsonStringId.class))) {
-                results.getMessageWriters()
-                        .replaceAll(writer -> writer instanceof EncoderHttpMessageWriter<?> encoding
-                                        && encoding.canWrite(
-                                                ResolvableType.forClass(Long.class), MediaType.APPLICATION_JSON)
-                                ? new StringIdWriter(encoding)
-                                : writer);
-            }
+            check(codecs, handlers, type -> LongTypes.isOneOrMany(LongTypes.unwrap(type, WRAPPERS)));
         }
     }
 
-    /** Writes as strings the IDs that a controller method with {@link JsonStringId} returns. */
-    private static final class StringIdWriter implements HttpMessageWriter<Object> {
-        private final HttpMessageWriter<Object> json;
+    private HttpMessageReader<?> reader(HttpMessageReader<?> given) {
+        Decoder<?> decoder = given instanceof DecoderHttpMessageReader<?> decoding
+                ? JacksonCodecs.with(decoding.getDecoder(), this::withModule, false)
+                : null;
+        return decoder == null ? given : new DecoderHttpMessageReader<>(decoder);
+    }
 
-        @SuppressWarnings("unchecked")
-        StringIdWriter(HttpMessageWriter<?> json) {
-            this.json = (HttpMessageWriter<Object>) json;
+    @SuppressWarnings("unchecked")
+    private HttpMessageWriter<?> writer(HttpMessageWriter<?> given) {
+        if (given instanceof ServerSentEventHttpMessageWriter events && events.getEncoder() != null && given.getClass() == ServerSentEventHttpMessageWriter.class) {
+            return new ServerSentEventHttpMessageWriter(forReplies(events.getEncoder(), () -> true, false));
         }
-
-        @Override
-        public List<MediaType> getWritableMediaTypes() {
-            return json.getWritableMediaTypes();
+        if (given.getClass() == EncoderHttpMessageWriter.class && given.canWrite(ResolvableType.forClass(Long.class), null)) {
+            EncoderHttpMessageWriter<Object> plain = (EncoderHttpMessageWriter<Object>) given;
+            return new ReplyWriter(forReplies(plain.getEncoder(), () -> true, false), plain);
         }
+        return given;
+    }
 
-        @Override
-        public List<MediaType> getWritableMediaTypes(ResolvableType type) {
-            return json.getWritableMediaTypes(type);
-        }
+    /** Leaves Actuator's replies alone, and writes as strings the IDs that a method with {@link JsonStringId} returns. */
+    private static final class ReplyWriter extends EncoderHttpMessageWriter<Object> {
+        private final HttpMessageWriter<Object> plain;
 
-        @Override
-        public boolean canWrite(ResolvableType type, @Nullable MediaType media) {
-            return json.canWrite(type, media);
-        }
-
-        @Override
-        public Mono<Void> write(
-                Publisher<?> values,
-                ResolvableType type,
-                @Nullable MediaType media,
-                ReactiveHttpOutputMessage message,
-                Map<String, Object> hints) {
-            return json.write(values, type, media, message, hints);
+        ReplyWriter(Encoder<Object> encoder, HttpMessageWriter<Object> plain) {
+            super(encoder);
+            this.plain = plain;
         }
 
         @Override
@@ -110,20 +101,17 @@ public final class WebFluxBodies extends Bodies {
                 ServerHttpRequest request,
                 ServerHttpResponse response,
                 Map<String, Object> hints) {
-            if (!(declared.getSource() instanceof MethodParameter returned)
-                    || !returned.hasMethodAnnotation(JsonStringId.class)
-                    || !LongTypes.isOneOrMany(type)) {
-                return json.write(values, declared, type, media, request, response, hints);
+            if (declared.getSource() instanceof MethodParameter returned) {
+                if (isActuator(returned.getContainingClass())) {
+                    return plain.write(values, declared, type, media, request, response, hints);
+                }
+                if (returned.hasMethodAnnotation(JsonStringId.class) && LongTypes.isOneOrMany(type) && canWrite(type, MediaType.APPLICATION_JSON)) {
+                    Flux<Object> strings = Flux.from(values).mapNotNull(StringIds::of);
+                    ResolvableType any = ResolvableType.forClass(Object.class);
+                    return super.write(values instanceof Mono ? strings.next() : strings, declared, any, media, request, response, hints);
+                }
             }
-            Flux<Object> strings = Flux.from(values).mapNotNull(StringIds::of);
-            return json.write(
-                    values instanceof Mono ? strings.next() : strings,
-                    declared,
-                    ResolvableType.forClass(Object.class),
-                    media,
-                    request,
-                    response,
-                    hints);
+            return super.write(values, declared, type, media, request, response, hints);
         }
     }
 }

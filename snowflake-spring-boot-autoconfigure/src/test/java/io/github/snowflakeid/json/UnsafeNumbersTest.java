@@ -1,0 +1,339 @@
+package io.github.snowflakeid.json;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.github.snowflakeid.testing.BootsMapper;
+import io.github.snowflakeid.testing.Contexts;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.catalina.Context;
+import org.apache.catalina.Wrapper;
+import org.apache.catalina.startup.Tomcat;
+import org.assertj.core.api.ThrowingConsumer;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.test.context.runner.AbstractApplicationContextRunner;
+import org.springframework.boot.test.context.runner.ReactiveWebApplicationContextRunner;
+import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.data.projection.SpelAwareProxyProjectionFactory;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ProblemDetail;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.converter.HttpMessageConverter;
+import org.springframework.http.converter.json.GsonHttpMessageConverter;
+import org.springframework.http.server.reactive.ReactorHttpHandlerAdapter;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.context.WebApplicationContext;
+import org.springframework.web.reactive.config.EnableWebFlux;
+import org.springframework.web.server.adapter.WebHttpHandlerBuilder;
+import org.springframework.web.servlet.DispatcherServlet;
+import org.springframework.web.servlet.config.annotation.EnableWebMvc;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurationSupport;
+import org.springframework.web.servlet.function.RouterFunction;
+import org.springframework.web.servlet.function.RouterFunctions;
+import org.springframework.web.servlet.function.ServerResponse;
+import reactor.core.publisher.Flux;
+import reactor.netty.DisposableServer;
+import reactor.netty.http.server.HttpServer;
+
+/** What a client receives, over real HTTP, for a {@code long} that nobody declared. */
+@ExtendWith(OutputCaptureExtension.class)
+class UnsafeNumbersTest {
+    private static final long ID = 653247040368672769L;
+    private static final long SAFE = (1L << 53) - 1;
+    private static final String KEYS = "snowflake.public-id.keys=AAECAwQFBgcICQoLDA0ODw==";
+    private static final String MODE = "snowflake.json.unsafe-numbers=";
+    private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    /** Each path, and a part of its reply in which # stands for the ID. */
+    private static final Map<String, String> ROADS = Map.ofEntries(
+            Map.entry("/value/record", "{'createdBy':#}"),
+            Map.entry("/value/bare", "#"),
+            Map.entry("/value/mixed", "[{'key':#},[#," + SAFE + "],#,{'tree':#}]"),
+            Map.entry("/value/projection", "{'id':#}"),
+            Map.entry("/problem", "'order':#"),
+            Map.entry("/events", "data:{'createdBy':#}"),
+            Map.entry("/lines", "{'createdBy':#}\n"),
+            Map.entry("/array", "[{'createdBy':#}]"),
+            Map.entry("/functional", "{'createdBy':#}"));
+
+    record Row(long createdBy) {}
+
+    record Declared(
+            @JsonFormat(shape = JsonFormat.Shape.NUMBER) @JsonProperty("a_nanos") long nanos,
+            @JsonFormat(shape = JsonFormat.Shape.NUMBER) List<Long> b,
+            @JsonStringId long c) {}
+
+    public interface Projection {
+        long getId();
+    }
+
+    @RestController
+    static class Replies {
+        @GetMapping(path = "/value/{kind}", produces = "application/json")
+        ResponseEntity<Object> value(@PathVariable("kind") String kind) {
+            return ResponseEntity.ok(switch (kind) {
+                case "record" -> new Row(ID);
+                case "bare" -> ID;
+                case "mixed" -> List.of(Map.of("key", ID), new long[] {ID, SAFE}, new AtomicLong(ID), new BootsMapper().valueToTree(Map.of("tree", ID)));
+                case "projection" -> new SpelAwareProxyProjectionFactory().createProjection(Projection.class, Map.of("id", ID));
+                case "declared" -> new Declared(ID, List.of(ID), ID);
+                case "late" -> {
+                    List<Long> many = new ArrayList<>(Collections.nCopies(5_000, SAFE));
+                    many.add(ID);
+                    yield many;
+                }
+                default -> List.of(SAFE, -SAFE, SAFE + 1, Long.MIN_VALUE);
+            });
+        }
+
+        @GetMapping("/problem")
+        Row problem() {
+            throw new ArithmeticException();
+        }
+
+        @ExceptionHandler
+        ProblemDetail handle(ArithmeticException failure) {
+            ProblemDetail problem = ProblemDetail.forStatus(HttpStatus.CONFLICT);
+            problem.setProperty("order", ID);
+            return problem;
+        }
+
+        @GetMapping(path = "/events", produces = "text/event-stream")
+        Flux<Row> events() {
+            return array();
+        }
+
+        @GetMapping(path = "/lines", produces = "application/x-ndjson")
+        Flux<Row> lines() {
+            return array();
+        }
+
+        @GetMapping(path = "/array", produces = "application/json")
+        Flux<Row> array() {
+            return Flux.just(new Row(ID));
+        }
+    }
+
+    record Client(int port) {
+        HttpRequest request(String path) {
+            return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).timeout(Duration.ofSeconds(30)).build();
+        }
+
+        HttpResponse<String> get(String path) throws Exception {
+            return HTTP.send(request(path), HttpResponse.BodyHandlers.ofString());
+        }
+
+        /** The status and all that arrived. A stream that has begun can only fail by breaking off. */
+        String received(String path) throws Exception {
+            ByteArrayOutputStream body = new ByteArrayOutputStream();
+            String status;
+            try {
+                status = "" + HTTP.send(request(path), HttpResponse.BodyHandlers.ofByteArrayConsumer(part -> part.ifPresent(body::writeBytes))).statusCode();
+            } catch (IOException e) {
+                status = "broken";
+            }
+            return status + " " + body.toString(StandardCharsets.UTF_8);
+        }
+
+        void assertEveryRoadHas(String id) throws Exception {
+            for (Map.Entry<String, String> road : ROADS.entrySet()) {
+                assertThat(get(road.getKey()).body()).as(road.getKey()).contains(json(road.getValue(), id));
+            }
+        }
+    }
+
+    private static String json(String pattern, Object id) {
+        return pattern.replace("#", id.toString()).replace('\'', '"');
+    }
+
+    abstract static class Cases {
+        abstract AbstractApplicationContextRunner<?, ?, ?> stack();
+
+        abstract Class<?> ownConfiguration();
+
+        abstract void serve(ApplicationContext context, ThrowingConsumer<Client> test) throws Exception;
+
+        AbstractApplicationContextRunner<?, ?, ?> application(String... properties) {
+            return stack().withConfiguration(Contexts.boots("SnowflakeAutoConfiguration", "JacksonAutoConfiguration"))
+                    .withUserConfiguration(Replies.class)
+                    .withPropertyValues("snowflake.worker-id=1")
+                    .withPropertyValues(properties);
+        }
+
+        @Test
+        void withNoSettingsItIsAStringOnEveryRoad() {
+            application().run(context -> serve(context, client -> {
+                client.assertEveryRoadHas("'" + ID + "'");
+                assertThat(client.get("/value/edges").body())
+                        .isEqualTo(json("[#,-#,'9007199254740992','-9223372036854775808']", SAFE));
+                assertThat(client.get("/value/declared").body()).contains(json("'a_nanos':#", ID), json("'b':[#]", ID), json("'c':'#'", ID));
+                Object mapper = context.getBean(BootsMapper.class.getSuperclass());
+                assertThat(mapper.getClass().getMethod("writeValueAsString", Object.class).invoke(mapper, new Row(ID)))
+                        .isEqualTo(json("{'createdBy':#}", ID));
+            }));
+        }
+
+        @Test
+        void itHoldsUnderTheApplicationsOwnConfiguration() {
+            application().withUserConfiguration(ownConfiguration())
+                    .run(context -> serve(context, client -> client.assertEveryRoadHas("'" + ID + "'")));
+        }
+
+        @Test
+        void withKeysTheReplyFailsAndShowsNoDigit(CapturedOutput log) {
+            application(KEYS).run(context -> serve(context, client -> {
+                for (String path : ROADS.keySet()) {
+                    assertThat(client.received(path)).as(path).matches("(?s)(500|broken) .*").doesNotContain("" + ID);
+                }
+                assertThat(client.get("/value/declared").statusCode()).isEqualTo(200);
+                assertThat(client.received("/value/late")).doesNotContain("" + ID).doesNotEndWith("]");
+            }));
+            assertThat(log.getAll().lines())
+                    .anySatisfy(line -> assertThat(line).contains("Row.createdBy", "@PublicId", "@JsonStringId", "@JsonFormat"))
+.anyMatch(line -> line.contains("Projection.id"));
+        }
+
+        @Test
+        void warnKeepsTheNumberAndNamesEachPropertyOnce(CapturedOutput log) {
+            application(KEYS, MODE + "warn").run(context -> serve(context, client -> client.assertEveryRoadHas("" + ID)));
+            assertThat(log.getAll().lines().filter(line -> line.contains("Row.createdBy"))).hasSize(1);
+        }
+
+        @Test
+        void ignoreKeepsTheNumber(CapturedOutput log) {
+            application(MODE + "ignore").run(context -> serve(context, client -> client.assertEveryRoadHas("" + ID)));
+            assertThat(log).doesNotContain("2^53");
+        }
+    }
+
+    @Nested
+    class Mvc extends Cases {
+        @TempDir
+        Path directory;
+
+        @Override
+        WebApplicationContextRunner stack() {
+            return new WebApplicationContextRunner()
+                    .withConfiguration(Contexts.boots("WebMvcIdsAutoConfiguration", "WebMvcAutoConfiguration", "HttpMessageConvertersAutoConfiguration"))
+                    .withUserConfiguration(MvcRoutes.class);
+        }
+
+        @Override
+        Class<?> ownConfiguration() {
+            return OwnMvc.class;
+        }
+
+        @Override
+        void serve(ApplicationContext context, ThrowingConsumer<Client> test) throws Exception {
+            Tomcat tomcat = new Tomcat();
+            tomcat.setBaseDir(directory.toString());
+            tomcat.setPort(0);
+            tomcat.getConnector().setProperty("address", "127.0.0.1");
+            Context root = tomcat.addContext("", null);
+            Wrapper servlet = Tomcat.addServlet(root, "mvc", new DispatcherServlet((WebApplicationContext) context));
+            servlet.setAsyncSupported(true);
+            servlet.addMapping("/");
+            tomcat.start();
+            try {
+                test.accept(new Client(tomcat.getConnector().getLocalPort()));
+            } finally {
+                tomcat.stop();
+                tomcat.destroy();
+            }
+        }
+
+        @Test
+        void gsonKeepsItsNumbersAndCannotPromiseMore(CapturedOutput log) {
+            WebApplicationContextRunner gson = new WebApplicationContextRunner()
+                    .withConfiguration(Contexts.boots("WebMvcIdsAutoConfiguration"))
+                    .withUserConfiguration(OnlyGson.class, Replies.class);
+            gson.run(context -> serve(context, client -> assertThat(client.get("/value/bare").body()).isEqualTo("" + ID)));
+            assertThat(log).contains("unsafe-numbers cannot catch");
+            gson.withPropertyValues(KEYS).run(context -> assertThat(context).getFailure().hasMessageContainingAll("unsafe-numbers cannot catch", "Gson"));
+            gson.withPropertyValues(KEYS, MODE + "ignore").run(context -> assertThat(context).hasNotFailed());
+            gson.withPropertyValues("snowflake.json.string-ids=true").run(context -> assertThat(context).getFailure().hasMessageContainingAll("string-ids cannot work", "Gson"));
+        }
+    }
+
+    @Nested
+    class WebFlux extends Cases {
+        @Override
+        ReactiveWebApplicationContextRunner stack() {
+            return new ReactiveWebApplicationContextRunner()
+                    .withConfiguration(Contexts.boots("WebFluxIdsAutoConfiguration", "WebFluxAutoConfiguration", "CodecsAutoConfiguration"))
+                    .withUserConfiguration(FluxRoutes.class);
+        }
+
+        @Override
+        Class<?> ownConfiguration() {
+            return OwnFlux.class;
+        }
+
+        @Override
+        void serve(ApplicationContext context, ThrowingConsumer<Client> test) {
+            DisposableServer server = HttpServer.create()
+                    .host("127.0.0.1")
+                    .handle(new ReactorHttpHandlerAdapter(WebHttpHandlerBuilder.applicationContext(context).build()))
+                    .bindNow();
+            try {
+                test.accept(new Client(server.port()));
+            } finally {
+                server.disposeNow();
+            }
+        }
+    }
+
+    @EnableWebMvc
+    static class OwnMvc {}
+
+    @EnableWebFlux
+    static class OwnFlux {}
+
+    static class OnlyGson extends WebMvcConfigurationSupport {
+        @Override
+        @SuppressWarnings("removal") // Spring 7 has a successor, which Spring 6 lacks.
+        protected void configureMessageConverters(List<HttpMessageConverter<?>> converters) {
+            converters.add(new GsonHttpMessageConverter());
+        }
+    }
+
+    static class MvcRoutes {
+        @Bean
+        RouterFunction<ServerResponse> routes() {
+            return RouterFunctions.route().GET("/functional", request -> ServerResponse.ok().body(new Row(ID))).build();
+        }
+    }
+
+    static class FluxRoutes {
+        @Bean
+        org.springframework.web.reactive.function.server.RouterFunction<?> routes() {
+            return org.springframework.web.reactive.function.server.RouterFunctions.route()
+                    .GET("/functional", request -> org.springframework.web.reactive.function.server.ServerResponse.ok().bodyValue(new Row(ID)))
+                    .build();
+        }
+    }
+}
