@@ -390,8 +390,8 @@ class JacksonTest {
 
         @Override
         Mapper mapper(StringIdSwitch strings, PublicIds ids) {
-            ObjectMapper mapper = new ObjectMapper()
-                    .registerModules(new Jackson2Module(strings, ids), new Jdk8Module());
+            ObjectMapper mapper =
+                    new ObjectMapper().registerModules(new Jackson2Module(strings, ids), new Jdk8Module());
             return new Mapper(mapper::writeValueAsString, mapper::readValue);
         }
 

@@ -66,7 +66,8 @@ class UnsafeNumbersTest {
     private static final long SAFE = (1L << 53) - 1;
     private static final String KEYS = "snowflake.public-id.keys=AAECAwQFBgcICQoLDA0ODw==";
     private static final String MODE = "snowflake.json.unsafe-numbers=";
-    private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     /** Each path, and a part of its reply in which # stands for the ID. */
     private static final Map<String, String> ROADS = Map.ofEntries(
@@ -83,7 +84,9 @@ class UnsafeNumbersTest {
     record Row(long createdBy) {}
 
     record Declared(
-            @JsonFormat(shape = JsonFormat.Shape.NUMBER) @JsonProperty("a_nanos") long nanos,
+            @JsonFormat(shape = JsonFormat.Shape.NUMBER) @JsonProperty("a_nanos")
+            long nanos,
+
             @JsonFormat(shape = JsonFormat.Shape.NUMBER) List<Long> b,
             @JsonStringId long c) {}
 
@@ -95,19 +98,26 @@ class UnsafeNumbersTest {
     static class Replies {
         @GetMapping(path = "/value/{kind}", produces = "application/json")
         ResponseEntity<Object> value(@PathVariable("kind") String kind) {
-            return ResponseEntity.ok(switch (kind) {
-                case "record" -> new Row(ID);
-                case "bare" -> ID;
-                case "mixed" -> List.of(Map.of("key", ID), new long[] {ID, SAFE}, new AtomicLong(ID), new BootsMapper().valueToTree(Map.of("tree", ID)));
-                case "projection" -> new SpelAwareProxyProjectionFactory().createProjection(Projection.class, Map.of("id", ID));
-                case "declared" -> new Declared(ID, List.of(ID), ID);
-                case "late" -> {
-                    List<Long> many = new ArrayList<>(Collections.nCopies(5_000, SAFE));
-                    many.add(ID);
-                    yield many;
-                }
-                default -> List.of(SAFE, -SAFE, SAFE + 1, Long.MIN_VALUE);
-            });
+            return ResponseEntity.ok(
+                    switch (kind) {
+                        case "record" -> new Row(ID);
+                        case "bare" -> ID;
+                        case "mixed" ->
+                            List.of(
+                                    Map.of("key", ID),
+                                    new long[] {ID, SAFE},
+                                    new AtomicLong(ID),
+                                    new BootsMapper().valueToTree(Map.of("tree", ID)));
+                        case "projection" ->
+                            new SpelAwareProxyProjectionFactory().createProjection(Projection.class, Map.of("id", ID));
+                        case "declared" -> new Declared(ID, List.of(ID), ID);
+                        case "late" -> {
+                            List<Long> many = new ArrayList<>(Collections.nCopies(5_000, SAFE));
+                            many.add(ID);
+                            yield many;
+                        }
+                        default -> List.of(SAFE, -SAFE, SAFE + 1, Long.MIN_VALUE);
+                    });
         }
 
         @GetMapping("/problem")
@@ -140,7 +150,9 @@ class UnsafeNumbersTest {
 
     record Client(int port) {
         HttpRequest request(String path) {
-            return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).timeout(Duration.ofSeconds(30)).build();
+            return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+                    .timeout(Duration.ofSeconds(30))
+                    .build();
         }
 
         HttpResponse<String> get(String path) throws Exception {
@@ -152,7 +164,12 @@ class UnsafeNumbersTest {
             ByteArrayOutputStream body = new ByteArrayOutputStream();
             String status;
             try {
-                status = "" + HTTP.send(request(path), HttpResponse.BodyHandlers.ofByteArrayConsumer(part -> part.ifPresent(body::writeBytes))).statusCode();
+                status = ""
+                        + HTTP.send(
+                                        request(path),
+                                        HttpResponse.BodyHandlers.ofByteArrayConsumer(
+                                                part -> part.ifPresent(body::writeBytes)))
+                                .statusCode();
             } catch (IOException e) {
                 status = "broken";
             }
@@ -186,41 +203,55 @@ class UnsafeNumbersTest {
 
         @Test
         void withNoSettingsItIsAStringOnEveryRoad() {
-            application().run(context -> serve(context, client -> {
-                client.assertEveryRoadHas("'" + ID + "'");
-                assertThat(client.get("/value/edges").body())
-                        .isEqualTo(json("[#,-#,'9007199254740992','-9223372036854775808']", SAFE));
-                assertThat(client.get("/value/declared").body()).contains(json("'a_nanos':#", ID), json("'b':[#]", ID), json("'c':'#'", ID));
-                Object mapper = context.getBean(BootsMapper.class.getSuperclass());
-                assertThat(mapper.getClass().getMethod("writeValueAsString", Object.class).invoke(mapper, new Row(ID)))
-                        .isEqualTo(json("{'createdBy':#}", ID));
-            }));
+            application()
+                    .run(context -> serve(context, client -> {
+                        client.assertEveryRoadHas("'" + ID + "'");
+                        assertThat(client.get("/value/edges").body())
+                                .isEqualTo(json("[#,-#,'9007199254740992','-9223372036854775808']", SAFE));
+                        assertThat(client.get("/value/declared").body())
+                                .contains(json("'a_nanos':#", ID), json("'b':[#]", ID), json("'c':'#'", ID));
+                        Object mapper = context.getBean(BootsMapper.class.getSuperclass());
+                        assertThat(mapper.getClass()
+                                        .getMethod("writeValueAsString", Object.class)
+                                        .invoke(mapper, new Row(ID)))
+                                .isEqualTo(json("{'createdBy':#}", ID));
+                    }));
         }
 
         @Test
         void itHoldsUnderTheApplicationsOwnConfiguration() {
-            application().withUserConfiguration(ownConfiguration())
+            application()
+                    .withUserConfiguration(ownConfiguration())
                     .run(context -> serve(context, client -> client.assertEveryRoadHas("'" + ID + "'")));
         }
 
         @Test
         void withKeysTheReplyFailsAndShowsNoDigit(CapturedOutput log) {
-            application(KEYS).run(context -> serve(context, client -> {
-                for (String path : ROADS.keySet()) {
-                    assertThat(client.received(path)).as(path).matches("(?s)(500|broken) .*").doesNotContain("" + ID);
-                }
-                assertThat(client.get("/value/declared").statusCode()).isEqualTo(200);
-                assertThat(client.received("/value/late")).doesNotContain("" + ID).doesNotEndWith("]");
-            }));
+            application(KEYS)
+                    .run(context -> serve(context, client -> {
+                        for (String path : ROADS.keySet()) {
+                            assertThat(client.received(path))
+                                    .as(path)
+                                    .matches("(?s)(500|broken) .*")
+                                    .doesNotContain("" + ID);
+                        }
+                        assertThat(client.get("/value/declared").statusCode()).isEqualTo(200);
+                        assertThat(client.received("/value/late"))
+                                .doesNotContain("" + ID)
+                                .doesNotEndWith("]");
+                    }));
             assertThat(log.getAll().lines())
-                    .anySatisfy(line -> assertThat(line).contains("Row.createdBy", "@PublicId", "@JsonStringId", "@JsonFormat"))
-.anyMatch(line -> line.contains("Projection.id"));
+                    .anySatisfy(line ->
+                            assertThat(line).contains("Row.createdBy", "@PublicId", "@JsonStringId", "@JsonFormat"))
+                    .anyMatch(line -> line.contains("Projection.id"));
         }
 
         @Test
         void warnKeepsTheNumberAndNamesEachPropertyOnce(CapturedOutput log) {
-            application(KEYS, MODE + "warn").run(context -> serve(context, client -> client.assertEveryRoadHas("" + ID)));
-            assertThat(log.getAll().lines().filter(line -> line.contains("Row.createdBy"))).hasSize(1);
+            application(KEYS, MODE + "warn")
+                    .run(context -> serve(context, client -> client.assertEveryRoadHas("" + ID)));
+            assertThat(log.getAll().lines().filter(line -> line.contains("Row.createdBy")))
+                    .hasSize(1);
         }
 
         @Test
@@ -238,7 +269,10 @@ class UnsafeNumbersTest {
         @Override
         WebApplicationContextRunner stack() {
             return new WebApplicationContextRunner()
-                    .withConfiguration(Contexts.boots("WebMvcIdsAutoConfiguration", "WebMvcAutoConfiguration", "HttpMessageConvertersAutoConfiguration"))
+                    .withConfiguration(Contexts.boots(
+                            "WebMvcIdsAutoConfiguration",
+                            "WebMvcAutoConfiguration",
+                            "HttpMessageConvertersAutoConfiguration"))
                     .withUserConfiguration(MvcRoutes.class);
         }
 
@@ -271,11 +305,19 @@ class UnsafeNumbersTest {
             WebApplicationContextRunner gson = new WebApplicationContextRunner()
                     .withConfiguration(Contexts.boots("WebMvcIdsAutoConfiguration"))
                     .withUserConfiguration(OnlyGson.class, Replies.class);
-            gson.run(context -> serve(context, client -> assertThat(client.get("/value/bare").body()).isEqualTo("" + ID)));
+            gson.run(context -> serve(
+                    context,
+                    client -> assertThat(client.get("/value/bare").body()).isEqualTo("" + ID)));
             assertThat(log).contains("unsafe-numbers cannot catch");
-            gson.withPropertyValues(KEYS).run(context -> assertThat(context).getFailure().hasMessageContainingAll("unsafe-numbers cannot catch", "Gson"));
-            gson.withPropertyValues(KEYS, MODE + "ignore").run(context -> assertThat(context).hasNotFailed());
-            gson.withPropertyValues("snowflake.json.string-ids=true").run(context -> assertThat(context).getFailure().hasMessageContainingAll("string-ids cannot work", "Gson"));
+            gson.withPropertyValues(KEYS)
+                    .run(context -> assertThat(context)
+                            .getFailure()
+                            .hasMessageContainingAll("unsafe-numbers cannot catch", "Gson"));
+            gson.withPropertyValues(KEYS, MODE + "ignore")
+                    .run(context -> assertThat(context).hasNotFailed());
+            gson.withPropertyValues("snowflake.json.string-ids=true")
+                    .run(context ->
+                            assertThat(context).getFailure().hasMessageContainingAll("string-ids cannot work", "Gson"));
         }
     }
 
@@ -284,7 +326,8 @@ class UnsafeNumbersTest {
         @Override
         ReactiveWebApplicationContextRunner stack() {
             return new ReactiveWebApplicationContextRunner()
-                    .withConfiguration(Contexts.boots("WebFluxIdsAutoConfiguration", "WebFluxAutoConfiguration", "CodecsAutoConfiguration"))
+                    .withConfiguration(Contexts.boots(
+                            "WebFluxIdsAutoConfiguration", "WebFluxAutoConfiguration", "CodecsAutoConfiguration"))
                     .withUserConfiguration(FluxRoutes.class);
         }
 
@@ -297,7 +340,8 @@ class UnsafeNumbersTest {
         void serve(ApplicationContext context, ThrowingConsumer<Client> test) {
             DisposableServer server = HttpServer.create()
                     .host("127.0.0.1")
-                    .handle(new ReactorHttpHandlerAdapter(WebHttpHandlerBuilder.applicationContext(context).build()))
+                    .handle(new ReactorHttpHandlerAdapter(
+                            WebHttpHandlerBuilder.applicationContext(context).build()))
                     .bindNow();
             try {
                 test.accept(new Client(server.port()));
@@ -324,7 +368,9 @@ class UnsafeNumbersTest {
     static class MvcRoutes {
         @Bean
         RouterFunction<ServerResponse> routes() {
-            return RouterFunctions.route().GET("/functional", request -> ServerResponse.ok().body(new Row(ID))).build();
+            return RouterFunctions.route()
+                    .GET("/functional", request -> ServerResponse.ok().body(new Row(ID)))
+                    .build();
         }
     }
 
@@ -332,7 +378,10 @@ class UnsafeNumbersTest {
         @Bean
         org.springframework.web.reactive.function.server.RouterFunction<?> routes() {
             return org.springframework.web.reactive.function.server.RouterFunctions.route()
-                    .GET("/functional", request -> org.springframework.web.reactive.function.server.ServerResponse.ok().bodyValue(new Row(ID)))
+                    .GET(
+                            "/functional",
+                            request -> org.springframework.web.reactive.function.server.ServerResponse.ok()
+                                    .bodyValue(new Row(ID)))
                     .build();
         }
     }

@@ -104,7 +104,9 @@ class WebMvcIdsTest extends PublicIdRequestContract {
     @Test
     void aStringIdThatCannotWorkStopsStartUp() {
         own.withUserConfiguration(Streams.class)
-                .run(context -> assertThat(context).getFailure().hasMessageContainingAll("@JsonStringId cannot work", "Streams#stream()"));
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .hasMessageContainingAll("@JsonStringId cannot work", "Streams#stream()"));
     }
 
     @Test

@@ -30,7 +30,8 @@ class ApiConfiguration {
 
     @Bean
     UnsafeNumbers snowflakeUnsafeNumbers(ApiProperties properties) {
-        return new UnsafeNumbers(properties.json().unsafeNumbers(), !properties.publicId().keys().isEmpty());
+        return new UnsafeNumbers(
+                properties.json().unsafeNumbers(), !properties.publicId().keys().isEmpty());
     }
 
     /** It exists even with no key, because keys are often absent when an application is processed ahead of time. */

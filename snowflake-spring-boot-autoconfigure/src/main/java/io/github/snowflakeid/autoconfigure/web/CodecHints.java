@@ -26,9 +26,15 @@ final class CodecHints implements RuntimeHintsRegistrar {
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
         for (String name : TYPES) {
-            Class<?> type = ClassUtils.isPresent(name, loader) ? ClassUtils.resolveClassName(name, loader) : Object.class;
+            Class<?> type =
+                    ClassUtils.isPresent(name, loader) ? ClassUtils.resolveClassName(name, loader) : Object.class;
             for (; type != Object.class; type = type.getSuperclass()) {
-                hints.reflection().registerType(type, MemberCategory.DECLARED_FIELDS, MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS, MemberCategory.INVOKE_PUBLIC_METHODS);
+                hints.reflection()
+                        .registerType(
+                                type,
+                                MemberCategory.DECLARED_FIELDS,
+                                MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS,
+                                MemberCategory.INVOKE_PUBLIC_METHODS);
             }
         }
     }

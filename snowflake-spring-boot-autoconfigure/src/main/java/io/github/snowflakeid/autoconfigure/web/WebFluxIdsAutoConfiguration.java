@@ -27,7 +27,8 @@ class WebFluxIdsAutoConfiguration {
     }
 
     @Bean
-    WebFluxBodies snowflakeWebFluxBodies(ApplicationContext context, UnsafeNumbers rule, List<IdModule> modules, List<UnsafeNumbers.Net> nets) {
+    WebFluxBodies snowflakeWebFluxBodies(
+            ApplicationContext context, UnsafeNumbers rule, List<IdModule> modules, List<UnsafeNumbers.Net> nets) {
         return new WebFluxBodies(context, rule, modules, nets);
     }
 }

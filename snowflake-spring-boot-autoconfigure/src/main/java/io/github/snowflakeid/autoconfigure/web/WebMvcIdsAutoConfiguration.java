@@ -28,7 +28,8 @@ class WebMvcIdsAutoConfiguration {
     }
 
     @Bean
-    WebMvcBodies snowflakeWebMvcBodies(ApplicationContext context, UnsafeNumbers rule, List<IdModule> modules, List<UnsafeNumbers.Net> nets) {
+    WebMvcBodies snowflakeWebMvcBodies(
+            ApplicationContext context, UnsafeNumbers rule, List<IdModule> modules, List<UnsafeNumbers.Net> nets) {
         return new WebMvcBodies(context, rule, modules, nets);
     }
 

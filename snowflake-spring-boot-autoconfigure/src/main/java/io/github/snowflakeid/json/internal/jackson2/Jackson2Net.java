@@ -51,7 +51,10 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
         return config.introspect(config.constructType(type)).findProperties().stream()
                 .filter(property -> property.couldSerialize()
                         && property.getAccessor().getAnnotation(JsonFormat.class) != null
-                        && property.getAccessor().getAnnotation(JsonFormat.class).shape().isNumeric())
+                        && property.getAccessor()
+                                .getAnnotation(JsonFormat.class)
+                                .shape()
+                                .isNumeric())
                 .map(BeanPropertyDefinition::getName)
                 .collect(Collectors.toSet());
     }
@@ -63,7 +66,8 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
         private final ObjectMapper given;
 
         View(ObjectMapper given, JsonFactory factory) {
-            super(factory, (DefaultSerializerProvider) given.getSerializerProvider(), (DefaultDeserializationContext) given.getDeserializationContext());
+            super(factory, (DefaultSerializerProvider) given.getSerializerProvider(), (DefaultDeserializationContext)
+                    given.getDeserializationContext());
             this.given = given;
             setTypeFactory(given.getTypeFactory()).setSerializerFactory(given.getSerializerFactory());
             setConfig(given.getSerializationConfig()).setConfig(given.getDeserializationConfig());
@@ -124,7 +128,9 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
         private boolean quotes() {
             for (JsonStreamContext at = getOutputContext(); at != null; at = at.getParent()) {
                 Object owner = at.getCurrentValue();
-                if (at.hasCurrentName() && owner != null && numbers.apply(owner.getClass()).contains(at.getCurrentName())) {
+                if (at.hasCurrentName()
+                        && owner != null
+                        && numbers.apply(owner.getClass()).contains(at.getCurrentName())) {
                     return false;
                 }
             }

@@ -45,10 +45,16 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
     private static Set<String> numbersOf(Class<?> type, SerializationConfig config) {
         JavaType bean = config.constructType(type);
         ClassIntrospector classes = config.classIntrospectorInstance();
-        return classes.introspectForSerialization(bean, classes.introspectClassAnnotations(bean)).findProperties().stream()
+        return classes
+                .introspectForSerialization(bean, classes.introspectClassAnnotations(bean))
+                .findProperties()
+                .stream()
                 .filter(property -> property.couldSerialize()
                         && property.getAccessor().getAnnotation(JsonFormat.class) != null
-                        && property.getAccessor().getAnnotation(JsonFormat.class).shape().isNumeric())
+                        && property.getAccessor()
+                                .getAnnotation(JsonFormat.class)
+                                .shape()
+                                .isNumeric())
                 .map(BeanPropertyDefinition::getName)
                 .collect(Collectors.toSet());
     }
@@ -94,7 +100,9 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
         private boolean quotes() {
             for (TokenStreamContext at = streamWriteContext(); at != null; at = at.getParent()) {
                 Object owner = at.currentValue();
-                if (at.hasCurrentName() && owner != null && numbers.apply(owner.getClass()).contains(at.currentName())) {
+                if (at.hasCurrentName()
+                        && owner != null
+                        && numbers.apply(owner.getClass()).contains(at.currentName())) {
                     return false;
                 }
             }

@@ -95,20 +95,25 @@ public abstract class Bodies implements SmartInitializingSingleton, ApplicationL
         for (Object bean : context.getBeansOfType(type).values()) {
             BeanWrapper setters = new BeanWrapperImpl(bean);
             PropertyAccessor fields = new DirectFieldAccessor(bean);
-            if (setters.isWritableProperty(property) && fields.isReadableProperty(property) && fields.getPropertyValue(property) instanceof List<?> codecs) {
-                setters.setPropertyValue(property, ((List<T>) codecs).stream().map(change).toList());
+            if (setters.isWritableProperty(property)
+                    && fields.isReadableProperty(property)
+                    && fields.getPropertyValue(property) instanceof List<?> codecs) {
+                setters.setPropertyValue(
+                        property, ((List<T>) codecs).stream().map(change).toList());
             }
         }
     }
 
     static boolean isActuator(Class<?> handler) {
-        return handler.getName().startsWith("org.springframework.boot.") && handler.getName().contains(".actuate.");
+        return handler.getName().startsWith("org.springframework.boot.")
+                && handler.getName().contains(".actuate.");
     }
 
     /** Stops start-up where an annotation or a setting could not take effect. */
     final void check(List<BodyCodec> codecs, Collection<HandlerMethod> handlers, Predicate<ResolvableType> quotable) {
         for (HandlerMethod handler : handlers) {
-            if (handler.hasMethodAnnotation(JsonStringId.class) && !quotable.test(ResolvableType.forMethodParameter(handler.getReturnType()))) {
+            if (handler.hasMethodAnnotation(JsonStringId.class)
+                    && !quotable.test(ResolvableType.forMethodParameter(handler.getReturnType()))) {
                 throw new IllegalStateException(Messages.of(
                         "@JsonStringId cannot work on " + handler + ".",
                         "Remove it, and return a record with a @JsonStringId property, or a String."));
@@ -123,7 +128,8 @@ public abstract class Bodies implements SmartInitializingSingleton, ApplicationL
 
     private void checkOutsideTheNet(Class<?> writer) {
         String cause = ", because " + writer.getName() + " writes this application's JSON.";
-        if (BodyCodec.isBlind(writer) && own.getBeansOfType(StringIdSwitch.class).values().stream().anyMatch(StringIdSwitch::enabled)) {
+        if (BodyCodec.isBlind(writer)
+                && own.getBeansOfType(StringIdSwitch.class).values().stream().anyMatch(StringIdSwitch::enabled)) {
             throw new IllegalStateException(Messages.of(
                     "snowflake.json.string-ids cannot work" + cause,
                     "Let Jackson write it. Or remove the setting, and make that library write each ID as a string."));

@@ -44,7 +44,8 @@ record BodyCodec(Object engine, List<MediaType> mediaTypes, BiPredicate<Class<?>
                 DeclaredProperty.refuseAsIdentity(type, type.getAnnotation(JsonIdentityInfo.class));
             }
             for (BodyCodec codec : blind) {
-                if (codec.mediaTypes.stream().anyMatch(media -> first(codecs, type, media).equals(Optional.of(codec)))) {
+                if (codec.mediaTypes.stream()
+                        .anyMatch(media -> first(codecs, type, media).equals(Optional.of(codec)))) {
                     refuseAnnotated(codec.engine.getClass(), type);
                 }
             }

@@ -38,7 +38,8 @@ final class JacksonCodecs {
         if (!two && !fields.isReadableProperty("mapperRegistrations")) {
             return null;
         }
-        Object given = Objects.requireNonNull(new BeanWrapperImpl(codec).getPropertyValue(two ? "objectMapper" : "mapper"));
+        Object given =
+                Objects.requireNonNull(new BeanWrapperImpl(codec).getPropertyValue(two ? "objectMapper" : "mapper"));
         Object mapper = change.apply(given);
         boolean stock = codec.getClass().getName().startsWith("org.springframework.http.");
         if (mapper.equals(given) || !(stock || (two && unshared))) {
@@ -48,26 +49,36 @@ final class JacksonCodecs {
         if (!stock) {
             new BeanWrapperImpl(codec).setPropertyValue("objectMapper", mapper);
         }
-        if (fields.getPropertyValue(two ? "objectMapperRegistrations" : "mapperRegistrations") instanceof Map<?, ?> types) {
+        if (fields.getPropertyValue(two ? "objectMapperRegistrations" : "mapperRegistrations")
+                instanceof Map<?, ?> types) {
             types.forEach((type, mappers) -> ReflectionUtils.invokeMethod(
-                    ClassUtils.getMethod(codec.getClass(), two ? "registerObjectMappersForType" : "registerMappersForType", Class.class, Consumer.class),
+                    ClassUtils.getMethod(
+                            codec.getClass(),
+                            two ? "registerObjectMappersForType" : "registerMappersForType",
+                            Class.class,
+                            Consumer.class),
                     changed,
                     type,
-                    (Consumer<Map<Object, Object>>) into -> ((Map<?, ?>) mappers).forEach((media, each) -> into.put(media, change.apply(each)))));
+                    (Consumer<Map<Object, Object>>) into ->
+                            ((Map<?, ?>) mappers).forEach((media, each) -> into.put(media, change.apply(each)))));
         }
         return (T) changed;
     }
 
     private static Object copy(Object codec, PropertyAccessor fields, Object mapper) {
-        Object[] arguments = fields.isReadableProperty("mimeTypes") && fields.getPropertyValue("mimeTypes") instanceof List<?> types
+        Object[] arguments = fields.isReadableProperty("mimeTypes")
+                        && fields.getPropertyValue("mimeTypes") instanceof List<?> types
                 ? new Object[] {mapper, types.stream().map(MimeType.class::cast).toArray(MimeType[]::new)}
                 : new Object[] {mapper};
         Constructor<?> constructor = Arrays.stream(codec.getClass().getConstructors())
-                .filter(each -> each.getParameterCount() == arguments.length && each.getParameterTypes()[0].isInstance(mapper))
+                .filter(each ->
+                        each.getParameterCount() == arguments.length && each.getParameterTypes()[0].isInstance(mapper))
                 .findFirst()
                 .orElseThrow();
         BeanWrapper copy = new BeanWrapperImpl(BeanUtils.instantiateClass(constructor, arguments));
-        SETTINGS.stream().filter(copy::isWritableProperty).forEach(name -> copy.setPropertyValue(name, fields.getPropertyValue(name)));
+        SETTINGS.stream()
+                .filter(copy::isWritableProperty)
+                .forEach(name -> copy.setPropertyValue(name, fields.getPropertyValue(name)));
         return copy.getWrappedInstance();
     }
 }

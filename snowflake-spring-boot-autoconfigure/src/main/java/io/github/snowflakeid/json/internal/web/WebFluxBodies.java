@@ -37,7 +37,8 @@ import reactor.core.publisher.Mono;
 public final class WebFluxBodies extends Bodies {
     private static final List<Class<?>> WRAPPERS = List.of(HttpEntity.class, CompletionStage.class, Publisher.class);
 
-    public WebFluxBodies(ApplicationContext context, UnsafeNumbers rule, List<IdModule> modules, List<UnsafeNumbers.Net> nets) {
+    public WebFluxBodies(
+            ApplicationContext context, UnsafeNumbers rule, List<IdModule> modules, List<UnsafeNumbers.Net> nets) {
         super(context, rule, modules, nets);
     }
 
@@ -46,13 +47,15 @@ public final class WebFluxBodies extends Bodies {
         List<HandlerMethod> handlers = context.getBeansOfType(RequestMappingHandlerMapping.class).values().stream()
                 .flatMap(mapping -> mapping.getHandlerMethods().values().stream())
                 .toList();
-        for (RequestMappingHandlerAdapter adapter : context.getBeansOfType(RequestMappingHandlerAdapter.class).values()) {
+        for (RequestMappingHandlerAdapter adapter :
+                context.getBeansOfType(RequestMappingHandlerAdapter.class).values()) {
             adapter.getMessageReaders().replaceAll(this::reader);
         }
         replace(context, RouterFunctionMapping.class, "messageReaders", this::reader);
         replace(context, ServerResponseResultHandler.class, "messageWriters", this::writer);
         replace(context, WebExceptionHandler.class, "messageWriters", this::writer);
-        for (AbstractMessageWriterResultHandler results : context.getBeansOfType(AbstractMessageWriterResultHandler.class).values()) {
+        for (AbstractMessageWriterResultHandler results :
+                context.getBeansOfType(AbstractMessageWriterResultHandler.class).values()) {
             results.getMessageWriters().replaceAll(this::writer);
             List<BodyCodec> codecs = results.getMessageWriters().stream()
                     .map(writer -> new BodyCodec(
@@ -73,10 +76,13 @@ public final class WebFluxBodies extends Bodies {
 
     @SuppressWarnings("unchecked")
     private HttpMessageWriter<?> writer(HttpMessageWriter<?> given) {
-        if (given instanceof ServerSentEventHttpMessageWriter events && events.getEncoder() != null && given.getClass() == ServerSentEventHttpMessageWriter.class) {
+        if (given instanceof ServerSentEventHttpMessageWriter events
+                && events.getEncoder() != null
+                && given.getClass() == ServerSentEventHttpMessageWriter.class) {
             return new ServerSentEventHttpMessageWriter(forReplies(events.getEncoder(), () -> true, false));
         }
-        if (given.getClass() == EncoderHttpMessageWriter.class && given.canWrite(ResolvableType.forClass(Long.class), null)) {
+        if (given.getClass() == EncoderHttpMessageWriter.class
+                && given.canWrite(ResolvableType.forClass(Long.class), null)) {
             EncoderHttpMessageWriter<Object> plain = (EncoderHttpMessageWriter<Object>) given;
             return new ReplyWriter(forReplies(plain.getEncoder(), () -> true, false), plain);
         }
@@ -105,10 +111,19 @@ public final class WebFluxBodies extends Bodies {
                 if (isActuator(returned.getContainingClass())) {
                     return plain.write(values, declared, type, media, request, response, hints);
                 }
-                if (returned.hasMethodAnnotation(JsonStringId.class) && LongTypes.isOneOrMany(type) && canWrite(type, MediaType.APPLICATION_JSON)) {
+                if (returned.hasMethodAnnotation(JsonStringId.class)
+                        && LongTypes.isOneOrMany(type)
+                        && canWrite(type, MediaType.APPLICATION_JSON)) {
                     Flux<Object> strings = Flux.from(values).mapNotNull(StringIds::of);
                     ResolvableType any = ResolvableType.forClass(Object.class);
-                    return super.write(values instanceof Mono ? strings.next() : strings, declared, any, media, request, response, hints);
+                    return super.write(
+                            values instanceof Mono ? strings.next() : strings,
+                            declared,
+                            any,
+                            media,
+                            request,
+                            response,
+                            hints);
                 }
             }
             return super.write(values, declared, type, media, request, response, hints);

@@ -26,7 +26,8 @@ import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter
 /** IDs in the bodies of Spring MVC. */
 public final class WebMvcBodies extends Bodies {
 
-    public WebMvcBodies(ApplicationContext context, UnsafeNumbers rule, List<IdModule> modules, List<UnsafeNumbers.Net> nets) {
+    public WebMvcBodies(
+            ApplicationContext context, UnsafeNumbers rule, List<IdModule> modules, List<UnsafeNumbers.Net> nets) {
         super(context, rule, modules, nets);
     }
 
@@ -36,18 +37,24 @@ public final class WebMvcBodies extends Bodies {
                 .flatMap(mapping -> mapping.getHandlerMethods().values().stream())
                 .toList();
         // Spring Boot hands to its HTTP clients the converters that are beans, or in a bean that lists converters.
-        List<Object> shared = new ArrayList<>(context.getBeanProvider(HttpMessageConverter.class).stream().toList());
-        context.<Iterable<?>>getBeanProvider(ResolvableType.forType(new ParameterizedTypeReference<Iterable<HttpMessageConverter<?>>>() {}))
+        List<Object> shared = new ArrayList<>(
+                context.getBeanProvider(HttpMessageConverter.class).stream().toList());
+        context.<Iterable<?>>getBeanProvider(
+                        ResolvableType.forType(new ParameterizedTypeReference<Iterable<HttpMessageConverter<?>>>() {}))
                 .forEach(converters -> converters.forEach(shared::add));
-        UnaryOperator<HttpMessageConverter<?>> change = each -> forReplies(each, WebMvcBodies::isOwnReply, !shared.contains(each));
+        UnaryOperator<HttpMessageConverter<?>> change =
+                each -> forReplies(each, WebMvcBodies::isOwnReply, !shared.contains(each));
         replace(context, RouterFunctionMapping.class, "messageConverters", change);
         context.getBeansOfType(HandlerExceptionResolver.class).values().forEach(resolver -> install(resolver, change));
-        for (RequestMappingHandlerAdapter adapter : context.getBeansOfType(RequestMappingHandlerAdapter.class).values()) {
+        for (RequestMappingHandlerAdapter adapter :
+                context.getBeansOfType(RequestMappingHandlerAdapter.class).values()) {
             List<HttpMessageConverter<?>> converters = adapter.getMessageConverters();
             converters.replaceAll(change);
             Objects.requireNonNull(adapter.getReturnValueHandlers()).forEach(handler -> install(handler, change));
             check(
-                    converters.stream().map(each -> new BodyCodec(each, each.getSupportedMediaTypes(), each::canWrite)).toList(),
+                    converters.stream()
+                            .map(each -> new BodyCodec(each, each.getSupportedMediaTypes(), each::canWrite))
+                            .toList(),
                     handlers,
                     StringIdAdvice::covers);
         }
@@ -61,7 +68,8 @@ public final class WebMvcBodies extends Bodies {
         } else if (part instanceof ExceptionHandlerExceptionResolver exceptions) {
             exceptions.getMessageConverters().replaceAll(change);
         } else if (part instanceof ResponseBodyEmitterReturnValueHandler
-                && new DirectFieldAccessor(part).getPropertyValue("sseMessageConverters") instanceof List<?> converters) {
+                && new DirectFieldAccessor(part).getPropertyValue("sseMessageConverters")
+                        instanceof List<?> converters) {
             ((List<HttpMessageConverter<?>>) converters).replaceAll(change);
         }
     }
@@ -69,7 +77,8 @@ public final class WebMvcBodies extends Bodies {
     /** An emitter may write on a thread that has no request. */
     private static boolean isOwnReply() {
         return !(RequestContextHolder.getRequestAttributes() instanceof ServletRequestAttributes current
-                && current.getRequest().getAttribute(HandlerMapping.BEST_MATCHING_HANDLER_ATTRIBUTE) instanceof HandlerMethod handler
+                && current.getRequest().getAttribute(HandlerMapping.BEST_MATCHING_HANDLER_ATTRIBUTE)
+                        instanceof HandlerMethod handler
                 && isActuator(handler.getBeanType()));
     }
 }
