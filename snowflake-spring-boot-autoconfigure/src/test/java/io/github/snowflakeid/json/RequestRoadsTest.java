@@ -56,23 +56,24 @@ class RequestRoadsTest {
 
     @Test
     void anEntityIsFoundByItsPublicIdAndNotByItsKey() {
-        runner.withConfiguration(Contexts.boots("DataSourceAutoConfiguration", "HibernateJpaAutoConfiguration"))
+        WebApplicationContextRunner shop = runner.withConfiguration(
+                        Contexts.boots("DataSourceAutoConfiguration", "HibernateJpaAutoConfiguration"))
                 .withUserConfiguration(Shop.class)
-                .withPropertyValues(KEYS, "spring.jpa.hibernate.ddl-auto=create-drop")
-                .run(context -> {
-                    context.getBean(Purchases.class).save(new Purchase("stored"));
-                    context.getBean(Parcels.class).save(new Parcel());
-                    for (String place : List.of("/purchases/", "/parcels/", "/refunds?purchase=", "/refunds?more=")) {
-                        assertThat(get(context, place + TEXT).getContentAsString())
-                                .as(place)
-                                .contains("stored");
-                        assertThat(get(context, place + ID).getStatus())
-                                .as(place)
-                                .isEqualTo(400);
-                    }
-                    assertThat(get(context, "/purchases/" + TEXT).getContentAsString())
-                            .endsWith("/purchases/" + TEXT);
-                });
+                .withPropertyValues("spring.jpa.hibernate.ddl-auto=create-drop");
+        shop.run(context -> assertThat(get(context, "/purchases/" + ID).getStatus())
+                .as("with no key")
+                .isEqualTo(500));
+        shop.withPropertyValues(KEYS).run(context -> {
+            context.getBean(Purchases.class).save(new Purchase("stored"));
+            context.getBean(Parcels.class).save(new Parcel());
+            for (String place : List.of("/purchases/", "/parcels/", "/refunds?purchase=", "/refunds?more=")) {
+                assertThat(get(context, place + TEXT).getContentAsString())
+                        .as(place)
+                        .contains("stored");
+                assertThat(get(context, place + ID).getStatus()).as(place).isEqualTo(400);
+            }
+            assertThat(get(context, "/purchases/" + TEXT).getContentAsString()).endsWith("/purchases/" + TEXT);
+        });
     }
 
     @Test

@@ -50,13 +50,7 @@ class PublicIdConversions extends FormattingConversionService {
             try {
                 return others.convert(source, sourceType, targetType);
             } catch (ConversionFailedException e) {
-                // After that exception Spring would pass an entity's refused ID to a constructor that takes a String.
-                for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                    if (cause instanceof Refused || cause instanceof Unreadable) {
-                        throw (RuntimeException) cause;
-                    }
-                }
-                throw e;
+                throw e.contains(Unreadable.class) ? new Unreadable("An entity's public ID cannot be read.", e) : e;
             }
         }
         ResolvableType type = targetType.getResolvableType();
