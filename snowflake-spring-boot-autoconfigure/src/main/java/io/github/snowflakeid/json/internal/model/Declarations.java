@@ -50,6 +50,7 @@ public final class Declarations {
     private static final Pattern LIBRARY = Pattern.compile(
             "(java|javax|jakarta|kotlin|reactor|graphql|com\\.fasterxml|tools\\.jackson|org\\.springframework\\."
                     + "(aop|beans|boot|context|core|data|graphql|hateoas|http|security|ui|util|validation|web))\\..*");
+
     private static final Map<Class<?>, MultiValueMap<String, Annotation>> KNOWN = new ConcurrentReferenceHashMap<>();
 
     private Declarations() {}
