@@ -23,6 +23,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.catalina.Context;
 import org.apache.catalina.Wrapper;
 import org.apache.catalina.startup.Tomcat;
+import org.apache.catalina.valves.ErrorReportValve;
 import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
@@ -76,7 +77,7 @@ class UnsafeNumbersTest {
             Map.entry("/value/mixed", "[{'key':#},[#," + SAFE + "],#,{'tree':#}]"),
             Map.entry("/value/projection", "{'id':#}"),
             Map.entry("/problem", "'order':#"),
-            Map.entry("/events", "data:{'createdBy':#}"),
+            Map.entry("/events", "{'createdBy':#}\n\n"),
             Map.entry("/lines", "{'createdBy':#}\n"),
             Map.entry("/array", "[{'createdBy':#}]"),
             Map.entry("/functional", "{'createdBy':#}"));
@@ -287,6 +288,10 @@ class UnsafeNumbersTest {
             tomcat.setBaseDir(directory.toString());
             tomcat.setPort(0);
             tomcat.getConnector().setProperty("address", "127.0.0.1");
+            // As under Spring Boot, the error page shows no exception, whose message can quote the value that failed.
+            ErrorReportValve errors = new ErrorReportValve();
+            errors.setShowReport(false);
+            tomcat.getHost().getPipeline().addValve(errors);
             Context root = tomcat.addContext("", null);
             Wrapper servlet = Tomcat.addServlet(root, "mvc", new DispatcherServlet((WebApplicationContext) context));
             servlet.setAsyncSupported(true);
