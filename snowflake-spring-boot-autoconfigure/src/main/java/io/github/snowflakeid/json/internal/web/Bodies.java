@@ -37,7 +37,7 @@ public abstract class Bodies implements SmartInitializingSingleton, ApplicationL
     private final UnsafeNumbers rule;
 
     /** What stands for each converter or encoder that is done. Several of Spring's lists can hold the same one. */
-    private final Map<Object, Object> done = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Object> done = new IdentityHashMap<>();
 
     Bodies(ApplicationContext own, UnsafeNumbers rule, List<IdModule> modules, List<UnsafeNumbers.Net> nets) {
         this.own = own;
