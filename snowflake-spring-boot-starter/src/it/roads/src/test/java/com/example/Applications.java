@@ -18,7 +18,7 @@ class Applications {
                     "org.springframework.boot.autoconfigure.hateoas.HypermediaAutoConfiguration",
                     "org.springframework.boot.data.rest.autoconfigure.DataRestAutoConfiguration");
 
-    static ConfigurableApplicationContext start(WebApplicationType type, String argument, Class<?>... sources)
+    static ConfigurableApplicationContext start(WebApplicationType type, String arguments, Class<?>... sources)
             throws IOException {
         int port;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -27,6 +27,6 @@ class Applications {
         return new SpringApplicationBuilder(sources)
                 .sources(Applications.class)
                 .web(type)
-                .run(argument, "--server.port=" + port);
+                .run((arguments + " --server.port=" + port).split(" "));
     }
 }

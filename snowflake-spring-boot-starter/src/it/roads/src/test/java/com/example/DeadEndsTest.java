@@ -11,13 +11,10 @@ import io.github.snowflakeid.json.PublicId;
 import jakarta.xml.bind.annotation.XmlRootElement;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.WebApplicationType;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.cloud.openfeign.EnableFeignClients;
 import org.springframework.cloud.openfeign.FeignClient;
 import org.springframework.cloud.openfeign.SpringQueryMap;
@@ -169,18 +166,24 @@ class DeadEndsTest {
     }
 
     @Test
-    @ExtendWith(OutputCaptureExtension.class)
-    void suchAMapperServesOtherTypesAndFailsOnOneThatStartUpCouldNotSee(CapturedOutput log) throws Exception {
+    void suchAMapperServesOtherTypesAndFailsOnOneThatStartUpCouldNotSee() throws Exception {
         try (var application = Applications.start(
-                WebApplicationType.SERVLET, Applications.WITHOUT_DATA_REST, Gson.class, Untyped.class)) {
+                WebApplicationType.SERVLET,
+                Applications.WITHOUT_DATA_REST
+                        + " --snowflake.json.string-ids=false --snowflake.json.unsafe-numbers=ignore",
+                Gson.class,
+                Untyped.class)) {
             RestClient client = RestClient.create(
                     "http://127.0.0.1:" + application.getEnvironment().getProperty("server.port"));
             assertThat(client.get().uri("/plain").retrieve().body(String.class)).isEqualTo("{\"content\":[1]}");
             assertThatThrownBy(() -> client.get().uri("/untyped").retrieve().body(String.class))
                     .hasMessageStartingWith("500")
                     .hasMessageNotContaining("" + JavaRoads.ID);
-            assertThat(log).contains("string-ids has no effect, because GsonHttpMessageConverter");
         }
+        assertThatThrownBy(() -> Applications.start(
+                                WebApplicationType.SERVLET, Applications.WITHOUT_DATA_REST, Gson.class, Untyped.class)
+                        .close())
+                .hasStackTraceContaining("snowflake.json.string-ids cannot work");
     }
 
     @Test
