@@ -49,7 +49,7 @@ enum OwnJackson {
         }
 
         @Override
-        public void setupModule(SetupContext context) {
+        public void setupModule(com.fasterxml.jackson.databind.Module.SetupContext context) {
             super.setupModule(context);
             ObjectMapper mapper = context.getOwner();
             mapper.setFilterProvider(
@@ -90,7 +90,7 @@ enum OwnJackson {
         }
 
         @Override
-        public void setupModule(SetupContext context) {
+        public void setupModule(tools.jackson.databind.JacksonModule.SetupContext context) {
             super.setupModule(context);
             MapperBuilder<?, ?> mapper = (MapperBuilder<?, ?>) context.getOwner();
             mapper.filterProvider(new tools.jackson.databind.ser.std.SimpleFilterProvider()
