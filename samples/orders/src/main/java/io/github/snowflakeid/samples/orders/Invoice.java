@@ -1,5 +1,8 @@
 package io.github.snowflakeid.samples.orders;
 
+import jakarta.persistence.AttributeOverride;
+import jakarta.persistence.Column;
+import jakarta.persistence.EmbeddedId;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import io.github.snowflakeid.series.DocumentNumber;
 import jakarta.persistence.Entity;
@@ -15,9 +18,11 @@ import org.jspecify.annotations.Nullable;
 @Table(uniqueConstraints = @UniqueConstraint(columnNames = {"tenant", "period", "number"}))
 class Invoice {
 
-    @Id
+    @EmbeddedId
     @SnowflakeId
-    long id;
+    @AttributeOverride(name = "value", column = @Column(name = "id"))
+    @SuppressWarnings("NullAway.Init") // Hibernate sets it.
+    InvoiceId id;
 
     /** If two requests issue one draft, the second rolls back and uses up no number. */
     @Version

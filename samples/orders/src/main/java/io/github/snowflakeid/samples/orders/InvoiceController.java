@@ -23,7 +23,7 @@ class InvoiceController {
     record NewDraft(@Nullable String tenant) {}
 
     record InvoiceView(
-            long id,
+            InvoiceId id,
             String tenant,
             @Nullable String number,
             @Nullable LocalDate issuedOn) {}
@@ -55,7 +55,7 @@ class InvoiceController {
     /** The number is taken in the transaction that stores it, so a failure leaves no gap. */
     @PostMapping("/invoices/{id}/issue")
     @Transactional
-    InvoiceView issue(@PathVariable long id) {
+    InvoiceView issue(@PathVariable InvoiceId id) {
         Invoice invoice = invoices.findById(id).orElseThrow(() -> new ResponseStatusException(HttpStatus.NOT_FOUND));
         if (invoice.number == null) {
             invoice.issueAs(series.scope(invoice.tenant).issue());

@@ -2,4 +2,4 @@ package io.github.snowflakeid.samples.orders;
 
 import org.springframework.data.repository.ListCrudRepository;
 
-interface Invoices extends ListCrudRepository<Invoice, Long> {}
+interface Invoices extends ListCrudRepository<Invoice, InvoiceId> {}

@@ -157,6 +157,7 @@ class OrdersApplicationTest {
     }
 
     private String issue(JsonNode draft) {
+        assertThat(draft.get("id").asString()).matches("inv_\\w{22}");
         return http.post()
                 .uri("/invoices/{id}/issue", draft.get("id").asString())
                 .retrieve()
