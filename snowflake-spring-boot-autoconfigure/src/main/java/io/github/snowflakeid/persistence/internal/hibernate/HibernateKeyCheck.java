@@ -1,5 +1,6 @@
 package io.github.snowflakeid.persistence.internal.hibernate;
 
+import java.util.Optional;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import io.github.snowflakeid.persistence.internal.hibernate.HibernateColumn.Step;
@@ -81,8 +82,14 @@ public final class HibernateKeyCheck implements Integrator {
 
     /** Whether the annotation is on the whole key, which for an embedded key makes it a typed ID. */
     static boolean hasAnnotatedKey(PersistentClass entity) {
+        return annotatedKeyOf(entity).isPresent();
+    }
+
+    static Optional<Member> annotatedKeyOf(PersistentClass entity) {
         Property key = entity.getIdentifierProperty();
-        return key != null && annotated(entity.getMappedClass()).stream().anyMatch(member -> isMappedBy(member, key));
+        return annotated(entity.getMappedClass()).stream()
+                .filter(member -> key != null && isMappedBy(member, key))
+                .findFirst();
     }
 
     private static boolean isKey(AnnotatedElement element) {

@@ -57,7 +57,11 @@ public final class HibernateKeyGenerator implements BeforeExecutionGenerator, An
     public void initialize(Annotation annotation, GeneratorCreationContext context)
             throws ReflectiveOperationException {
         Method getDetails = GeneratorCreationContext.class.getMethod("getMemberDetails");
-        Object member = getDetails.getReturnType().getMethod("toJavaMember").invoke(getDetails.invoke(context));
+        Object details = getDetails.invoke(context);
+        // Hibernate has no details of an embedded key, which a typed ID is.
+        Object member = details == null
+                ? HibernateKeyCheck.annotatedKeyOf(context.getPersistentClass()).orElseThrow()
+                : getDetails.getReturnType().getMethod("toJavaMember").invoke(details);
         initialize((SnowflakeId) annotation, (Member) member, context);
     }
 
