@@ -15,11 +15,13 @@ import io.github.snowflakeid.autoconfigure.internal.settings.NearMisses;
 import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters;
+import io.github.snowflakeid.internal.run.Checkpoints;
 import java.util.List;
 import java.util.Objects;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.LazyInitializationExcludeFilter;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -151,6 +153,12 @@ public final class SnowflakeAutoConfiguration {
     @Bean
     static SmartInitializingSingleton snowflakeCounterNameCheck(ListableBeanFactory beans) {
         return () -> Counters.requireOwnNames(beans);
+    }
+
+    /** It runs before any ordinary bean is made, so a CRaC hook that such a bean registers can take IDs. */
+    @Bean
+    static BeanFactoryPostProcessor snowflakeCheckpointHook() {
+        return beans -> Checkpoints.listen();
     }
 
     @Bean

@@ -10,7 +10,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HexFormat;
-import java.util.function.LongFunction;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,9 @@ final class MarkFile {
     private static final String HEADER = Formats.MARK + "1 ";
     private static final int DIGITS = 19;
     private static final int LENGTH = HEADER.length() + DIGITS + 10;
+
+    /** The last mark that this JVM wrote to each file, under the file's monitor. It outlives a file that is lost. */
+    private static final Map<Object, Long> WRITTEN = new ConcurrentHashMap<>();
 
     private final StateDirectory directory;
     private final Path path;
@@ -61,16 +65,22 @@ final class MarkFile {
         return path;
     }
 
+    interface Change {
+        /** Gets the file's mark and the last that this JVM wrote to it. Either may be {@link #NO_HISTORY}. */
+        Span apply(long stored, long written);
+    }
+
     /** Replaces the mark under the file's lock. Null, at once, if another process has the lock. */
     @Nullable
-    Span update(LongFunction<Span> change) throws IOException {
+    Span update(Change change) throws IOException {
         directory.ensure();
-        synchronized (monitor(path)) {
-            return updateAlone(change);
+        Object monitor = monitor(path);
+        synchronized (monitor) {
+            return updateAlone(monitor, change);
         }
     }
 
-    private @Nullable Span updateAlone(LongFunction<Span> change) throws IOException {
+    private @Nullable Span updateAlone(Object monitor, Change change) throws IOException {
         // Unlike a channel's reads and writes, these and tryLock ignore interrupts.
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
             if (file.getChannel().tryLock() == null) {
@@ -79,10 +89,11 @@ final class MarkFile {
             byte[] record = new byte[(int) Math.min(LENGTH, file.length())];
             file.readFully(record);
             long mark = parse(new String(record, StandardCharsets.ISO_8859_1), path);
-            Span changed = change.apply(mark);
+            Span changed = change.apply(mark, WRITTEN.getOrDefault(monitor, NO_HISTORY));
             if (changed.mark() != mark) {
                 file.seek(0);
                 file.write(format(changed.mark()).getBytes(StandardCharsets.ISO_8859_1));
+                WRITTEN.put(monitor, changed.mark());
             }
             return changed;
         } catch (OverlappingFileLockException lockedByOtherCodeInThisJvm) {

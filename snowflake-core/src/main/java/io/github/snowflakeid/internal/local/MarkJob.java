@@ -11,7 +11,6 @@ import io.github.snowflakeid.internal.run.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** All of one generator's use of its mark file. Other threads only leave requests here, and read how it is going. */
@@ -137,7 +136,8 @@ final class MarkJob implements Platform.Job {
 
     private void reach(long tick, long millis) throws IOException {
         boolean covered = tick <= source.window().lastTick();
-        update(stored -> covered ? Span.unchanged(stored) : reservation.reach(stored, tick, millis));
+        update((stored, written) ->
+                covered ? Span.unchanged(stored) : reservation.reach(stored, written, tick, millis));
     }
 
     private void extend() throws IOException {
@@ -145,7 +145,7 @@ final class MarkJob implements Platform.Job {
         blockedSince = platform.uptimeMillis();
         // Only a caller brings back a file that was removed, so that a directory can be cleaned up after its last use.
         if (Files.exists(file.path())) {
-            update(stored -> reservation.extend(stored, prefetch.target()));
+            update((stored, written) -> reservation.extend(stored, prefetch.target()));
         }
         if (retryAt == NEVER && reservation.held().equals(before)) {
             blockedSince = NEVER;
@@ -153,7 +153,7 @@ final class MarkJob implements Platform.Job {
         }
     }
 
-    private void update(LongFunction<Span> change) throws IOException {
+    private void update(MarkFile.Change change) throws IOException {
         long start = platform.uptimeMillis();
         blockedSince = Math.min(blockedSince, start);
         Span written = file.update(change);
@@ -192,7 +192,7 @@ final class MarkJob implements Platform.Job {
     private boolean tryToGiveBack(long lastTick) {
         try {
             return !reservation.held().exists()
-                    || file.update(stored -> reservation.giveBack(stored, lastTick)) != null;
+                    || file.update((stored, written) -> reservation.giveBack(stored, lastTick)) != null;
         } catch (IOException | RuntimeException e) {
             settings.log().debug("The rest of the window was not given back, and passes by itself: " + reason(e));
             return true;

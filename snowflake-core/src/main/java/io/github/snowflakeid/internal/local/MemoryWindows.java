@@ -71,7 +71,7 @@ public final class MemoryWindows extends WindowSource {
     public void request(long tick, long millis) {
         synchronized (mark) {
             if (!closed && tick > window().lastTick()) {
-                Span span = reservation.reach(mark.value, tick, millis);
+                Span span = reservation.reach(mark.value, mark.value, tick, millis);
                 mark.value = span.mark();
                 publish(reservation.hold(span, 0));
             }

@@ -73,17 +73,21 @@ final class Reservation {
         return Window.between(node, held.floor(), held.mark(), bits);
     }
 
-    /** A span that reaches the wanted tick and the clock, for a caller who expects to use {@code millis} at once. */
-    Span reach(long stored, long wanted, long millis) {
+    /**
+     * A span that reaches the wanted tick and the clock, for a caller who expects to use {@code millis} at once. It lies
+     * above the last mark that this JVM has {@code written}, which is higher than the stored one only after a loss.
+     */
+    Span reach(long stored, long written, long wanted, long millis) {
         long now = settings.clock().millis();
         long tick = Math.max(wanted, bits.tickAt(now));
-        boolean continuesOurs = isOurs(stored);
+        boolean continuesOurs = isOurs(stored) && stored >= written;
         long above = stored;
         if (held.exists() && stored < held.mark()) {
             // The file was lost or damaged while in use. Step over what a process that shares it is likely to hold.
             above = Math.max(held.mark(), bits.endOf(tick))
                     + Math.max(AHEAD_MILLIS, Math.min(settings.maxBorrow(), settings.maxRollback()) + WINDOW_MILLIS);
         }
+        above = Math.max(above, written);
         long firstFree = Window.firstTickAbove(above, bits);
         long ahead = bits.startOf(firstFree) - now;
         long maxWaitForClock =

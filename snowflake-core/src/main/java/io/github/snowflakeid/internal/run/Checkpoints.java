@@ -47,6 +47,14 @@ public final class Checkpoints {
 
     private Checkpoints() {}
 
+    /**
+     * Registers the library's hook now, unless that has happened. A hook that is registered later runs before ours at a
+     * checkpoint and after ours at a restore, so it can take IDs both times.
+     */
+    public static void listen() {
+        // The first call of any method initializes this class, which registers the hook.
+    }
+
     /** The member is held weakly. One that joins during a checkpoint is suspended at once. */
     public static void join(Stage stage, Member member) {
         synchronized (MEMBERS) {

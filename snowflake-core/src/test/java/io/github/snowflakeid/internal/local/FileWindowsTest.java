@@ -160,6 +160,19 @@ class FileWindowsTest {
         Ids.assertRisingAndDistinct(List.of(first.nextIds(600_000), second.nextIds(600_000)));
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aGeneratorThatStartsAfterTheFileWasDeletedContinuesAboveThisJvmsLastMark(boolean closed) throws IOException {
+        SnowflakeGenerator first = open();
+        long last = first.nextIds(100_000)[99_999];
+        if (closed) {
+            first.close();
+        }
+        Files.delete(file());
+
+        assertThat(open().nextId()).isGreaterThan(last);
+    }
+
     @Test
     void aLostFileIsRebuiltEvenIfMoreMayBeBorrowedThanRolledBack() throws IOException {
         SnowflakeGenerator generator = builder()

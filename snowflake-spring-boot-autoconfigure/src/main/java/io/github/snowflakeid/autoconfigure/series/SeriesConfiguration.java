@@ -5,6 +5,7 @@ import io.github.snowflakeid.autoconfigure.internal.beans.Clocks;
 import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.autoconfigure.internal.beans.Launch;
 import io.github.snowflakeid.autoconfigure.internal.beans.NamedBeans;
+import io.github.snowflakeid.autoconfigure.internal.beans.UsedPools;
 import io.github.snowflakeid.autoconfigure.internal.schema.SchemaConfiguration;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
@@ -38,7 +39,7 @@ class SeriesConfiguration {
     @Bean(FACTORY)
     static Factory snowflakeSeriesFactory(ConfigurableListableBeanFactory beans, Environment environment) {
         Counters.SERIES.requireSameNames(environment, beans, NumberSeries.class);
-        return new Factory(beans);
+        return new Factory(beans, new UsedPools());
     }
 
     private static boolean hasSpringJdbc() {
@@ -64,7 +65,7 @@ class SeriesConfiguration {
         }
     }
 
-    record Factory(ConfigurableListableBeanFactory beans) {
+    record Factory(ConfigurableListableBeanFactory beans, UsedPools pools) {
 
         NumberSeries named(String name) {
             if (BeanNames.of(beans, "javax.sql.DataSource").isEmpty()
@@ -82,7 +83,7 @@ class SeriesConfiguration {
             Series series = beans.getBean(SeriesProperties.class).series(name, Clocks.of(beans), this::database);
             if (!Launch.isTraining()) {
                 beans.getBeanProvider(DataSource.class)
-                        .ifUnique(dataSource -> SeriesTables.prepare(beans, dataSource, series));
+                        .ifUnique(dataSource -> SeriesTables.prepare(beans, dataSource, series, pools));
             }
             return series;
         }

@@ -1,6 +1,7 @@
 package io.github.snowflakeid.autoconfigure.series;
 
 import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
+import io.github.snowflakeid.autoconfigure.internal.beans.UsedPools;
 import io.github.snowflakeid.autoconfigure.internal.schema.JdbcProperties;
 import io.github.snowflakeid.autoconfigure.internal.schema.Migrations;
 import io.github.snowflakeid.internal.Messages;
@@ -25,12 +26,13 @@ final class SeriesTables {
 
     private SeriesTables() {}
 
-    static void prepare(ConfigurableListableBeanFactory beans, DataSource application, Series series) {
+    static void prepare(ConfigurableListableBeanFactory beans, DataSource application, Series series, UsedPools pools) {
         JdbcProperties.InitializeSchema when =
                 beans.getBean(JdbcProperties.class).initializeSchema();
         Migrations migrations = new Migrations(beans);
         Map<DataSource, Boolean> mayCreate = new LinkedHashMap<>();
         for (DataSource database : targets(application)) {
+            pools.add(database);
             mayCreate.put(database, migrations.run(database, when.appliesTo(database), () -> isMissing(database)));
         }
         migrations.await(() -> requireInAll(mayCreate, series));

@@ -51,7 +51,6 @@ final class Borrower extends AbstractDataSource implements Checkpoints.Member, A
     private final Deque<Request> overtaken = new ArrayDeque<>();
 
     private volatile @Nullable Home home;
-    private @Nullable Runnable refill;
     private boolean closed;
 
     private record Home(LivePool pool, Place place) {}
@@ -256,22 +255,13 @@ final class Borrower extends AbstractDataSource implements Checkpoints.Member, A
         }
     }
 
-    /** The store may be what started the pool, and Spring Boot does not empty a pool for a checkpoint at start-up. */
     @Override
     public synchronized void suspend() {
         spares.shut();
-        Home last = home;
-        if (last != null && refill == null && !closed) {
-            refill = last.pool().drain();
-        }
     }
 
     @Override
     public synchronized void resume() {
-        if (refill != null) {
-            refill.run();
-            refill = null;
-        }
         if (!closed) {
             spares.reopen();
         }

@@ -8,6 +8,7 @@ import io.github.snowflakeid.autoconfigure.internal.beans.Launch;
 import io.github.snowflakeid.autoconfigure.internal.beans.MemoryStore;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.autoconfigure.internal.beans.TestRunStore;
+import io.github.snowflakeid.autoconfigure.internal.beans.UsedPools;
 import io.github.snowflakeid.autoconfigure.internal.schema.JdbcProperties;
 import io.github.snowflakeid.autoconfigure.internal.schema.Migrations;
 import io.github.snowflakeid.autoconfigure.internal.schema.SchemaConfiguration;
@@ -37,6 +38,7 @@ class JdbcStoreConfiguration extends StoreConfiguration implements DatabaseFacto
 
     private final ObjectProvider<DataSource> marked;
     private final StoreConnections connections = new StoreConnections();
+    private final UsedPools pools = new UsedPools();
 
     JdbcStoreConfiguration(
             ConfigurableListableBeanFactory beans, @SnowflakeDataSource ObjectProvider<DataSource> marked) {
@@ -123,12 +125,14 @@ class JdbcStoreConfiguration extends StoreConfiguration implements DatabaseFacto
     /** A marked DataSource is the store's own already. */
     private DataSource connections() {
         DataSource chosen = Stores.keepOpen(beans, DataSource.class, dataSource());
+        pools.add(chosen);
         return isNamed() ? chosen : connections.from(chosen);
     }
 
     /** {@link Stores} has this bean injected, so the stores and their users have closed by now. */
     @Override
     public void destroy() throws Exception {
+        pools.clear();
         connections.close();
     }
 

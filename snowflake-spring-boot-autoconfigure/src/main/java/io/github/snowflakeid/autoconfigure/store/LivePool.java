@@ -4,7 +4,6 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import com.zaxxer.hikari.util.Credentials;
-import io.github.snowflakeid.internal.run.Platform;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -23,8 +22,6 @@ import org.springframework.util.ReflectionUtils;
 record LivePool(HikariPool pool, boolean bare) {
 
     private static final String PRIVATE_DATABASE = ".*(:memory:.*|:mem:(;.*)?)";
-    private static final long QUIET_MILLIS = 200;
-    private static final long LONGEST_DRAIN_MILLIS = 3_000;
 
     /** A refresh scope's proxy adds nothing to its present target. */
     static DataSource target(DataSource application) {
@@ -116,18 +113,5 @@ record LivePool(HikariPool pool, boolean bare) {
             Spares.discard(connection);
             throw e;
         }
-    }
-
-    /** Closes the idle connections, and keeps the pool from replacing them until the result is run. */
-    Runnable drain() {
-        int minimumIdle = pool.config.getMinimumIdle();
-        pool.config.setMinimumIdle(0);
-        // Hikari opens and closes connections in the background, and counts neither, so it must stay empty a while.
-        long end = Platform.JVM.uptimeMillis() + LONGEST_DRAIN_MILLIS;
-        do {
-            pool.softEvictConnections();
-            Platform.JVM.sleep(QUIET_MILLIS);
-        } while (pool.getTotalConnections() > 0 && Platform.JVM.uptimeMillis() < end);
-        return () -> pool.config.setMinimumIdle(minimumIdle);
     }
 }
