@@ -42,11 +42,13 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
     private final IdLayout layout;
     private final Settings settings;
     private final Issuer issuer;
+    private final @Nullable Integer fixedWorkerId;
 
     @SuppressWarnings("UnusedVariable") // Nothing else holds it strongly.
     private final SourceKeeper keeper;
 
-    SnowflakeGenerator(IdLayout layout, Settings settings, SourceKeeper keeper) {
+    SnowflakeGenerator(IdLayout layout, Settings settings, SourceKeeper keeper, @Nullable Integer fixedWorkerId) {
+        this.fixedWorkerId = fixedWorkerId;
         this.layout = layout;
         this.settings = settings;
         this.keeper = keeper;
@@ -76,6 +78,18 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
     /** {@return the present state} Asking uses up no ID and calls no shared store. */
     public GeneratorStatus status() {
         return GeneratorReading.of(settings, issuer);
+    }
+
+    /**
+     * Tells whether this generator, or one with the same settings on another host, could issue under a worker ID.
+     *
+     * @param workerId a worker ID in this generator's datacenter
+     * @return whether it is the fixed worker ID or, with any other strategy, in the pool
+     */
+    public boolean canTake(int workerId) {
+        return fixedWorkerId != null
+                ? workerId == fixedWorkerId
+                : workerId >= settings.minWorkerId() && workerId <= settings.maxWorkerId();
     }
 
     /**
@@ -323,7 +337,8 @@ public final class SnowflakeGenerator implements IdGenerator, AutoCloseable {
                             settings,
                             cursor,
                             () -> open(chosen, settings, cursor, directory),
-                            !(chosen instanceof MarkStore)));
+                            !(chosen instanceof MarkStore)),
+                    chosen instanceof LocalStrategy.Fixed fixed ? fixed.workerId() : null);
         }
 
         private static WindowSource open(

@@ -24,7 +24,8 @@ public final class Internals {
         return new SnowflakeGenerator(
                 builder.actualLayout(),
                 settings,
-                new SourceKeeper(settings, cursor, () -> source.apply(settings, cursor), false));
+                new SourceKeeper(settings, cursor, () -> source.apply(settings, cursor), false),
+                null);
     }
 
     public static Bits bits(IdLayout layout) {

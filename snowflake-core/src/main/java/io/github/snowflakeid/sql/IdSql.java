@@ -36,7 +36,8 @@ public final class IdSql {
 
     /**
      * Writes a script for PostgreSQL, which needs no extension and can be run again. It defines {@code snowflake_next_id()},
-     * {@code snowflake_time(bigint)} and {@code snowflake_min_id(timestamptz)} in the current schema.
+     * {@code snowflake_time(bigint)} and {@code snowflake_min_id(timestamptz)} in the current schema. It fails if another
+     * schema of the database, or an application that keeps its marks there, has the worker ID.
      *
      * @param layout the application's layout
      * @param workerId the database's worker ID, in datacenter 0; keep it out of every application's pool

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.SnowflakeGenerator;
+import io.github.snowflakeid.internal.Layouts;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Ids;
 import io.github.snowflakeid.testing.Machine;
@@ -22,6 +23,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -55,7 +57,7 @@ class IdSqlTest {
 
     @BeforeEach
     void emptySchema() {
-        sql.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+        sql.execute("DROP SCHEMA IF EXISTS public, a, b CASCADE; CREATE SCHEMA public");
     }
 
     static Stream<IdLayout> presets() {
@@ -210,6 +212,101 @@ class IdSqlTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> IdSql.postgresql(LAYOUT, 1024))
                 .withMessageContaining("0 to 1023");
+    }
+
+    @Test
+    void aWorkerIdHasOneOwnerAmongAllSchemas() {
+        sql.execute("CREATE SCHEMA a; CREATE SCHEMA b");
+        runIn("a", 31);
+        assertThatThrownBy(() -> runIn("b", 31))
+                .rootCause()
+                .hasMessageContaining("a.snowflake_id_seq already makes IDs");
+        assertThat(sql.queryForObject("SELECT to_regclass('b.snowflake_id_seq')::text", String.class))
+                .isNull();
+        runIn("b", 30);
+        try (SnowflakeGenerator holder = SnowflakeGenerator.builder()
+                .namespace("orders")
+                .maxWorkerId(9)
+                .strategy(new JdbcMarkStore(sql.getDataSource(), "snowflake_worker", true))
+                .build()) {
+            assertThatThrownBy(() -> runIn("b", Ids.workerOf(holder)))
+                    .rootCause()
+                    .hasMessageContaining("An application holds");
+        }
+    }
+
+    @Test
+    void ofTwoMigrationsAtOnceTheSecondIsRefused() throws SQLException {
+        sql.execute("CREATE SCHEMA a; CREATE SCHEMA b");
+        try (Connection first = DriverManager.getConnection(server.url() + "&currentSchema=a");
+                Statement statement = first.createStatement()) {
+            statement.execute("BEGIN;" + IdSql.postgresql(LAYOUT, 31));
+            CompletableFuture<Void> second = CompletableFuture.runAsync(() -> runIn("b", 31));
+            await().until(() ->
+                    second.isDone() || sql.queryForObject("SELECT bool_or(NOT granted) FROM pg_locks", Boolean.class));
+            statement.execute("COMMIT");
+            assertThatThrownBy(second::join).rootCause().hasMessageContaining("already makes IDs");
+        }
+    }
+
+    @Test
+    void aRenamedSchemaKeepsItsSequenceAndACopyIsRefused() {
+        sql.execute("CREATE SCHEMA a");
+        runIn("a", 31);
+        long ahead = sql.queryForObject("SELECT setval('a.snowflake_id_seq', 1::bigint << 62)", Long.class);
+        sql.execute("ALTER SCHEMA a RENAME TO b");
+        assertThat(sql.queryForObject("SELECT b.snowflake_next_id()", Long.class))
+                .isGreaterThan(ahead);
+        sql.execute("CREATE SCHEMA a");
+        runIn("a", 30);
+        assertThat(sql.queryForObject("SELECT b.snowflake_next_id()", Long.class))
+                .isGreaterThan(ahead);
+
+        sql.execute("COMMENT ON SEQUENCE a.snowflake_id_seq IS '" + Layouts.sqlSignature(LAYOUT) + " node=31'");
+        assertThatThrownBy(() -> sql.execute("SELECT b.snowflake_next_id()"))
+                .rootCause()
+                .hasMessageContaining("exactly one");
+    }
+
+    @Test
+    void writersThatOutrunTheLayoutStayWithinAQuarterOfASecond() {
+        install(sql, IdLayout.SONYFLAKE);
+        sql.execute("ALTER TABLE item ADD made timestamptz DEFAULT clock_timestamp()");
+        Machine.together(16, i -> sql.update("INSERT INTO item SELECT FROM generate_series(1, 2000)"));
+        assertThat(sql.queryForObject("SELECT max(snowflake_time(id) - made) <= '251 ms' FROM item", Boolean.class))
+                .isTrue();
+    }
+
+    @Test
+    void theLowBitsVaryWhenEachCallBeginsATick() {
+        install(sql, LAYOUT);
+        assertThat(sql.queryForObject(
+                        "SELECT count(DISTINCT id % 16) FROM (SELECT setval('snowflake_id_seq', 1), snowflake_next_id() id FROM generate_series(1, 1000)) ids",
+                        Integer.class))
+                .isEqualTo(16);
+    }
+
+    @Test
+    void aSequenceFarAheadWarnsOnceAndTheManualsStepsBringItBack() throws SQLException {
+        install(sql, LAYOUT);
+        try (Connection connection = DriverManager.getConnection(server.url());
+                Statement statement = connection.createStatement()) {
+            statement.execute("INSERT INTO item DEFAULT VALUES");
+            assertThat((Throwable) statement.getWarnings()).isNull();
+            sql.execute("SELECT setval('snowflake_id_seq', snowflake_min_id(now() + interval '10 years'))");
+            statement.execute("INSERT INTO item SELECT FROM generate_series(1, 3)");
+            assertThat((Throwable) statement.getWarnings()).hasMessageContaining("ahead of the clock");
+            assertThat((Throwable) statement.getWarnings().getNextWarning()).isNull();
+        }
+        sql.execute(IdSql.postgresql(LAYOUT, 30) + "ALTER SEQUENCE snowflake_id_seq RESTART");
+        assertThat(LAYOUT.decode(sql.queryForObject("INSERT INTO item DEFAULT VALUES RETURNING id", Long.class))
+                        .timestamp())
+                .isBefore(Instant.now().plusSeconds(1));
+    }
+
+    private static void runIn(String schema, int workerId) {
+        new JdbcTemplate(new DriverManagerDataSource(server.url() + "&currentSchema=" + schema))
+                .execute(IdSql.postgresql(LAYOUT, workerId));
     }
 
     @Test

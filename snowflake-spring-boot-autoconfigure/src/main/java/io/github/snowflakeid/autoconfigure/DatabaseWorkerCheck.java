@@ -1,6 +1,5 @@
 package io.github.snowflakeid.autoconfigure;
 
-import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import io.github.snowflakeid.autoconfigure.internal.beans.Launch;
@@ -12,9 +11,12 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.OptionalInt;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -26,32 +28,35 @@ import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.context.SmartLifecycle;
 
 /**
- * Stops start-up if this application could take the worker ID of {@code snowflake_next_id()} in its PostgreSQL database.
+ * Stops start-up if a generator could take the worker ID of a {@code snowflake_next_id()} in any schema of the
+ * application's PostgreSQL database, or if two schemas have one worker ID.
  * As a lifecycle bean it runs after the migrations and after a checkpoint, and before the web server starts.
  */
 final class DatabaseWorkerCheck implements SmartLifecycle {
     private static final Log LOG = LogFactory.getLog(SnowflakeAutoConfiguration.class);
     private static final long LIMIT_MILLIS = 5_000;
+    private static final String NODE = " node=";
+    private static final String QUERY = """
+            SELECT c.relnamespace::regnamespace::text, d.description
+            FROM pg_catalog.pg_class c JOIN pg_catalog.pg_description d ON d.objoid = c.oid AND d.classoid = c.tableoid
+            WHERE c.relname = 'snowflake_id_seq' AND d.description ~ '^snowflake-sql/.* node=[0-9]{1,9}$'
+            ORDER BY 1""";
 
     private final ListableBeanFactory beans;
-    private final SnowflakeProperties properties;
 
-    DatabaseWorkerCheck(ListableBeanFactory beans, SnowflakeProperties properties) {
+    DatabaseWorkerCheck(ListableBeanFactory beans) {
         this.beans = beans;
-        this.properties = properties;
     }
 
     @Override
     public void start() {
         DataSource database = beans.getBeanProvider(DataSource.class).getIfUnique();
-        if (database == null
-                || Launch.isTraining()
-                || !(Generators.unnamed(beans) instanceof SnowflakeGenerator generator)) {
+        if (database == null || Launch.isTraining()) {
             return;
         }
-        Future<Optional<String>> comment = Platform.JVM.call("snowflake-sql-check", () -> commentIn(database));
+        Future<List<Claim>> claims = Platform.JVM.call("snowflake-sql-check", () -> claimsIn(database));
         try {
-            comment.get(LIMIT_MILLIS, TimeUnit.MILLISECONDS).ifPresent(found -> check(found, generator));
+            check(claims.get(LIMIT_MILLIS, TimeUnit.MILLISECONDS));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (ExecutionException | TimeoutException e) {
@@ -60,45 +65,74 @@ final class DatabaseWorkerCheck implements SmartLifecycle {
         }
     }
 
-    private static Optional<String> commentIn(DataSource database) throws SQLException {
+    private static List<Claim> claimsIn(DataSource database) throws SQLException {
+        List<Claim> claims = new ArrayList<>();
         try (Connection connection = database.getConnection();
                 Statement statement = connection.createStatement()) {
-            if (!"PostgreSQL".equals(connection.getMetaData().getDatabaseProductName())) {
-                return Optional.empty();
+            if ("PostgreSQL".equals(connection.getMetaData().getDatabaseProductName())) {
+                try (ResultSet rows = statement.executeQuery(QUERY)) {
+                    while (rows.next()) {
+                        String comment = rows.getString(2);
+                        int at = comment.lastIndexOf(NODE);
+                        claims.add(new Claim(
+                                rows.getString(1),
+                                comment.substring(0, at),
+                                Integer.parseInt(comment.substring(at + NODE.length()))));
+                    }
+                }
             }
-            try (ResultSet row =
-                    statement.executeQuery("SELECT obj_description(to_regclass('snowflake_id_seq'), 'pg_class')")) {
-                return Optional.ofNullable(row.next() ? row.getString(1) : null);
+        }
+        return claims;
+    }
+
+    private void check(List<Claim> claims) {
+        Set<String> owned = new HashSet<>();
+        for (Claim claim : claims) {
+            Map<String, SnowflakeGenerator> generators = generatorsOf(claim.signature());
+            if (generators.isEmpty()) {
+                LOG.warn(Messages.of(
+                        "snowflake_next_id() in the schema " + Messages.quote(claim.schema()) + " has the layout "
+                                + Messages.quote(claim.signature())
+                                + ", and this application has another. Their IDs can collide.",
+                        "Let them write to different tables, or give them one layout."));
+            } else if (!owned.add(claim.signature() + NODE + claim.node())) {
+                throw new SettingException(
+                        "The schema " + Messages.quote(claim.schema())
+                                + " and another one both make IDs under worker ID " + claim.node()
+                                + ", so they repeat each other's IDs.",
+                        "Run the script of snowflake_next_id() there again, with a worker ID of its own.");
             }
+            generators.forEach((name, generator) -> check(claim, name, generator));
         }
     }
 
-    private void check(String comment, SnowflakeGenerator generator) {
-        IdLayout layout = generator.layout();
-        String ours = Layouts.sqlSignature(layout) + " node=";
-        if (!comment.startsWith(ours)) {
-            LOG.warn(Messages.of(
-                    "snowflake_next_id() has the layout " + Messages.quote(comment)
-                            + ", and this application has another (" + layout + "). Their IDs can collide.",
-                    "Let them write to different tables, or give them one layout."));
+    private Map<String, SnowflakeGenerator> generatorsOf(String signature) {
+        Map<String, SnowflakeGenerator> generators = new TreeMap<>();
+        Generators.beanNames(beans).forEach((name, bean) -> {
+            if (beans.isSingleton(bean)
+                    && beans.getBean(bean) instanceof SnowflakeGenerator generator
+                    && Layouts.sqlSignature(generator.layout()).equals(signature)) {
+                generators.put(name, generator);
+            }
+        });
+        return generators;
+    }
+
+    private void check(Claim claim, String name, SnowflakeGenerator generator) {
+        int worker = claim.node()
+                - (generator.status().datacenterId() << generator.layout().workerBits());
+        if (!generator.canTake(worker)) {
             return;
         }
-        int worker = Integer.parseInt(comment.substring(ours.length()))
-                - (generator.status().datacenterId() << layout.workerBits());
-        int highest = Objects.requireNonNullElse(properties.maxWorkerId(), (1 << layout.workerBits()) - 1);
-        boolean fixed = properties.strategy() == null
-                ? beans.getBean(StaticProperties.class).workerId() != null
-                : properties.strategy().equalsIgnoreCase(StrategyChoice.STATIC);
-        if (generator.status().workerId().equals(OptionalInt.of(worker))
-                || (!fixed && worker >= properties.minWorkerId() && worker <= highest)) {
-            throw new SettingException(
-                    "The database makes IDs under worker ID " + worker + ", which this application could take too.",
-                    fixed
-                            ? "Choose another snowflake.worker-id."
-                            : worker == properties.minWorkerId()
-                                    ? "Set snowflake.min-worker-id=" + (worker + 1) + "."
-                                    : "Set snowflake.max-worker-id=" + (worker - 1) + ".");
-        }
+        SettingException refusal = new SettingException(
+                "The database makes IDs under worker ID " + worker + " in the schema " + Messages.quote(claim.schema())
+                        + ", and this application could take that worker ID too.",
+                generator.canTake(worker - 1)
+                        ? "Set snowflake.max-worker-id=" + (worker - 1) + "."
+                        : generator.canTake(worker + 1)
+                                ? "Set snowflake.min-worker-id=" + (worker + 1) + "."
+                                : "Choose another snowflake.worker-id, or another pool.");
+        throw beans.containsBean(Generators.NAMED.beanName(name)) ? Generators.NAMED.about(name, refusal) : refusal;
     }
 
     @Override
@@ -113,4 +147,7 @@ final class DatabaseWorkerCheck implements SmartLifecycle {
     public int getPhase() {
         return Integer.MIN_VALUE;
     }
+
+    /** What the comment on one schema's sequence says. The node is the datacenter ID and the worker ID as one number. */
+    private record Claim(String schema, String signature, int node) {}
 }

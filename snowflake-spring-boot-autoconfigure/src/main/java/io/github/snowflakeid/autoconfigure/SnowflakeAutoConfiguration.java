@@ -103,7 +103,7 @@ public final class SnowflakeAutoConfiguration {
     @Bean
     @ConditionalOnClass(name = "org.postgresql.Driver")
     DatabaseWorkerCheck snowflakeDatabaseWorkerCheck() {
-        return new DatabaseWorkerCheck(beans, properties);
+        return new DatabaseWorkerCheck(beans);
     }
 
     @Bean(Stores.BEAN_NAME)

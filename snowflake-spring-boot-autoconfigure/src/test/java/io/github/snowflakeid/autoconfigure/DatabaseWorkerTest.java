@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.WorkerIdStrategy;
 import io.github.snowflakeid.sql.IdSql;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Database;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -58,6 +60,31 @@ class DatabaseWorkerTest {
                             .decode(postgres.sql().queryForObject("SELECT snowflake_next_id()", Long.class))
                             .workerId())
                     .isEqualTo(1023);
+        }
+    }
+
+    @Test
+    void everyGeneratorIsAskedAboutEverySchema() {
+        try (Database postgres = Database.postgres()) {
+            postgres.sql()
+                    .execute("CREATE SCHEMA aside; SET search_path = aside;" + IdSql.postgresql(IdLayout.TWITTER, 1023)
+                            + "RESET search_path");
+            ApplicationContextRunner runner =
+                    Contexts.runner(directory).withBean(HikariDataSource.class, () -> Database.pool(postgres.url()));
+
+            runner.withPropertyValues("snowflake.worker-id=1023")
+                    .run(context -> assertFailure(context).contains("worker ID 1023", "aside"));
+            runner.withPropertyValues("snowflake.worker-id=7", "snowflake.generators.orders.worker-id=1023")
+                    .run(context -> assertFailure(context).contains("snowflake.generators.orders", "worker ID 1023"));
+            runner.withBean(WorkerIdStrategy.class, () -> WorkerIdStrategy.fixed(7))
+                    .run(context -> assertThat(context).hasNotFailed());
+
+            postgres.sql().execute("""
+                    CREATE SEQUENCE public.snowflake_id_seq;
+                    COMMENT ON SEQUENCE public.snowflake_id_seq IS 'snowflake-sql/1 epoch=1288834974657 tick=1 bits=41+10+12<<0 node=1023'
+                    """);
+            runner.withPropertyValues("snowflake.worker-id=7")
+                    .run(context -> assertFailure(context).contains("both make IDs under worker ID 1023"));
         }
     }
 }

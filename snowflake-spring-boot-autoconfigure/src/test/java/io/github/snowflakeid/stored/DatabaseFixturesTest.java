@@ -111,6 +111,42 @@ class DatabaseFixturesTest {
                         .hasStackTraceContaining("makes IDs under worker ID " + DatabaseWriter.WORKER_ID));
     }
 
+    /** The primary key refuses a repeat. Each writer's statement begins before the script, and ends after it. */
+    @ParameterizedTest
+    @MethodSource(RELEASES)
+    void todaysScriptReplacesTheReleasedOneUnderLoad(Release release) throws IOException {
+        load(release, SEQUENCE);
+        postgres.sql().execute("""
+                DELETE FROM purchase;
+                ALTER SEQUENCE snowflake_id_seq RESTART;
+                CREATE TABLE upgraded ();
+                CREATE FUNCTION is_upgraded() RETURNS boolean LANGUAGE plpgsql AS 'BEGIN RETURN EXISTS (SELECT FROM upgraded); END'
+                """);
+        Machine.together(4, writer -> {
+            if (writer > 0) {
+                return postgres.sql().update("""
+                        INSERT INTO purchase WITH RECURSIVE steps (remaining) AS (
+                            SELECT 5000 UNION ALL SELECT remaining - is_upgraded()::int FROM steps WHERE remaining > 0)
+                        SELECT snowflake_next_id() FROM steps LIMIT 2000000
+                        """);
+            }
+            await().until(() -> postgres.sql()
+                    .queryForObject(
+                            "SELECT count(*) = 3 FROM pg_locks WHERE relation = 'snowflake_id_seq'::regclass",
+                            Boolean.class));
+            postgres.sql().execute(IdSql.postgresql(IdLayout.TWITTER, DatabaseWriter.WORKER_ID));
+            return postgres.sql().update("INSERT INTO upgraded DEFAULT VALUES");
+        });
+
+        assertThat(purchases()).hasSizeGreaterThan(15_000);
+        // The release's start-up check reads this comment.
+        assertThat(Fixtures.read(release, SEQUENCE))
+                .contains(postgres.sql()
+                        .queryForObject(
+                                "SELECT format('COMMENT ON SEQUENCE public.snowflake_id_seq IS %L;', obj_description('snowflake_id_seq'::regclass))",
+                                String.class));
+    }
+
     @Test
     @EnabledIfSystemProperty(named = Release.WRITE_FIXTURES, matches = "true")
     void writeFixture() throws IOException {
