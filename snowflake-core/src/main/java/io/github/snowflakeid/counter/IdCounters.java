@@ -111,6 +111,7 @@ public final class IdCounters implements AutoCloseable {
         private long maxBlock = Defaults.COUNTER_MAX_BLOCK;
         private InstantSource clock = defaultClock;
         private Duration acquireTimeout = Duration.ofSeconds(Defaults.ACQUIRE_TIMEOUT_SECONDS);
+        private boolean patient;
         private boolean mustExist;
         private @Nullable MarkStore store;
 
@@ -185,10 +186,14 @@ public final class IdCounters implements AutoCloseable {
             return this;
         }
 
-        /** Sets how long {@link #build} tries to reserve the first numbers. The default is 30 s. */
+        /**
+         * Sets how long {@link #build} tries to reserve the first numbers, even if the store is down. The default is 30
+         * s, but every build after the first gives up on a store that is down after 5 s.
+         */
         public Builder acquireTimeout(Duration acquireTimeout) {
             this.acquireTimeout = SettingException.inRange(
                     "acquire-timeout", acquireTimeout, Duration.ofMillis(1), Duration.ofDays(1));
+            patient = true;
             return this;
         }
 
@@ -205,7 +210,7 @@ public final class IdCounters implements AutoCloseable {
             CounterSettings settings = new CounterSettings(
                     namespace, name, start, reset, zone, format, least, maxBlock, mustExist, clock, log);
             long timeout = acquireTimeout.toMillis();
-            return registry.awaitStart(registry.add(settings, store, defaultStore, timeout), timeout);
+            return registry.awaitStart(registry.add(settings, store, defaultStore, timeout), timeout, patient);
         }
     }
 }

@@ -5,6 +5,7 @@ import io.github.snowflakeid.internal.Formats;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.internal.numbering.TextFormat;
+import io.github.snowflakeid.internal.run.Platform;
 import io.github.snowflakeid.internal.run.Platform.Job;
 import java.util.List;
 import java.util.Locale;
@@ -28,47 +29,88 @@ final class BlockSupply {
     /** A counter in use looks at its demand this often, and at its entry, which a store may lose by itself. */
     private static final long ACTIVE_MILLIS = 10_000;
 
-    final CounterSettings settings;
-    final TextFormat format;
-    final StoreQueue queue;
-    final long madeAt;
-    final AtomicLong failures = new AtomicLong();
-    volatile @Nullable RuntimeException failure;
-    volatile boolean started;
-    volatile long retryAt = Long.MIN_VALUE;
-
-    /** The queue's lock guards it. */
-    StoreQueue.@Nullable Due due;
-
+    private final CounterSettings settings;
+    private final TextFormat format;
+    private final StoreQueue queue;
+    private final Platform platform;
     private final Consumer<CounterSettings> onFirstStart;
-    private final Demand demand;
+    private final long madeAt;
+
+    // This object's lock guards changes to these.
     private volatile List<Reserver> reservers = List.of();
-    private volatile long issuedInPastPeriods;
+    private volatile @Nullable RuntimeException failure;
     private volatile boolean stopped;
+    private long issuedInPastPeriods;
+
+    // Only the store's thread changes these.
+    private final Demand demand;
+    private final AtomicLong failures = new AtomicLong();
+    private volatile boolean started;
+    private volatile long retryAt = Long.MIN_VALUE;
     private boolean ruleChecked;
     private boolean suspect;
     private boolean won;
     private int lostRaces;
     private long readAt;
 
-    BlockSupply(CounterSettings settings, TextFormat format, StoreQueue queue, Consumer<CounterSettings> onFirstStart) {
+    BlockSupply(
+            CounterSettings settings,
+            TextFormat format,
+            StoreQueue queue,
+            Platform platform,
+            Consumer<CounterSettings> onFirstStart) {
         this.settings = settings;
         this.format = format;
         this.queue = queue;
+        this.platform = platform;
         this.onFirstStart = onFirstStart;
-        madeAt = queue.platform.uptimeMillis();
+        madeAt = platform.uptimeMillis();
         demand = new Demand(settings, madeAt);
+    }
+
+    CounterSettings settings() {
+        return settings;
+    }
+
+    TextFormat format() {
+        return format;
+    }
+
+    StoreQueue queue() {
+        return queue;
+    }
+
+    long madeAt() {
+        return madeAt;
+    }
+
+    long failures() {
+        return failures.get();
+    }
+
+    /** Whether a step has ever succeeded. */
+    boolean hasStarted() {
+        return started;
+    }
+
+    /** The uptime before which no step is to be taken. */
+    long retryAt() {
+        return retryAt;
+    }
+
+    boolean wonLastStep() {
+        return won;
     }
 
     @Nullable
     Blocks blocksOf(String period) {
         Reserver reserver = find(period);
-        return reserver == null ? null : reserver.blocks;
+        return reserver == null ? null : reserver.blocks();
     }
 
     private @Nullable Reserver find(String period) {
         for (Reserver reserver : reservers) {
-            if (reserver.period.equals(period)) {
+            if (reserver.period().equals(period)) {
                 return reserver;
             }
         }
@@ -78,15 +120,27 @@ final class BlockSupply {
     synchronized long issued() {
         return issuedInPastPeriods
                 + reservers.stream()
-                        .mapToLong(reserver -> reserver.blocks.issued())
+                        .mapToLong(reserver -> reserver.blocks().issued())
                         .sum();
     }
 
     /** Why no block would come now, or null. */
     @Nullable
     RuntimeException obstacle() {
-        RuntimeException ofStore = queue.failure;
-        return ofStore != null ? ofStore : queue.watch.isPaused() ? queue.watch.pauseRefusal() : failure;
+        RuntimeException ofStore = queue.obstacle();
+        return ofStore != null ? ofStore : failure;
+    }
+
+    /** Records why no block comes, or with null that nothing is wrong, and returns whether a failure was known before. */
+    synchronized boolean report(@Nullable RuntimeException latest) {
+        boolean wasFailing = failure != null;
+        failure = latest;
+        return wasFailing;
+    }
+
+    /** Whether any entry was last raised at this position of the witness, or later. */
+    boolean wroteSince(long position) {
+        return reservers.stream().anyMatch(reserver -> reserver.wroteSince(position));
     }
 
     /** Makes the next step check every entry. False if there is none to check. */
@@ -96,19 +150,18 @@ final class BlockSupply {
     }
 
     /** Reserves what is wanted. {@link #settle} must follow. False if the store as a whole may be failing. */
-    boolean step() {
+    boolean step(LossWatch watch) {
         won = false;
         try {
-            won = stopped || stock();
+            won = stopped || stock(watch);
             lostRaces = won ? 0 : Math.min(lostRaces + 1, 20);
-            retryAt = queue.platform.uptimeMillis() + queue.platform.random(1 + lostRaces * 5);
+            retryAt = platform.uptimeMillis() + platform.random(1 + lostRaces * 5);
             return true;
         } catch (Throwable e) {
-            boolean first = failure == null;
             RuntimeException described = queue.describe(e);
-            failure = described;
+            boolean first = !report(described);
             failures.incrementAndGet();
-            retryAt = queue.platform.uptimeMillis() + StoreQueue.RETRY_MILLIS;
+            retryAt = platform.uptimeMillis() + StoreQueue.RETRY_MILLIS;
             if (first && started && !stopped) {
                 settings.log()
                         .warn(settings.title() + " serves from what it holds, and is retrying. "
@@ -120,20 +173,18 @@ final class BlockSupply {
 
     /** Hands out what the step reserved if the store has kept it, and returns the uptime of the next step. */
     long settle(boolean kept) {
-        long now = queue.platform.uptimeMillis();
+        long now = platform.uptimeMillis();
         reservers.forEach(reserver -> reserver.settle(kept));
         if (!kept) {
             retryAt = now + StoreQueue.RETRY_MILLIS;
         } else if (won) {
-            if (failure != null && started) {
+            if (report(null) && started) {
                 settings.log().info(settings.title() + " has recovered.");
             }
-            failure = null;
             started = true;
-            queue.progress.incrementAndGet();
         }
         if (won && started && failure == null && isIdle()) {
-            reservers.forEach(reserver -> reserver.blocks.rest());
+            reservers.forEach(reserver -> reserver.blocks().rest());
             return Job.IDLE;
         }
         // Whole seconds let many counters share a turn.
@@ -141,66 +192,66 @@ final class BlockSupply {
     }
 
     private boolean isIdle() {
-        return demand.isIdle(queue.platform.uptimeMillis());
+        return demand.isIdle(platform.uptimeMillis());
     }
 
-    private boolean stock() {
+    private boolean stock(LossWatch watch) {
         if (!ruleChecked || suspect) {
             checkRule();
         }
-        demand.observe(issued(), queue.platform.uptimeMillis());
+        demand.observe(issued(), platform.uptimeMillis());
         for (Reserver reserver : reservers) {
-            if (suspect && !reserver.reserve(0, queue.watch)) {
+            if (suspect && !reserver.reserve(0, watch)) {
                 return false;
             }
         }
         boolean onlyReviews = suspect && started && isIdle();
         suspect = false;
-        if (onlyReviews || queue.watch.isPaused()) {
+        if (onlyReviews || watch.isPaused()) {
             return true;
         }
         long now = settings.clock().millis();
         String present = settings.periods().at(now);
         String coming = settings.periods().at(now + LOOK_AHEAD_MILLIS);
         for (Reserver reserver : reservers) {
-            if (!reserver.period.equals(present) && !reserver.period.equals(coming)) {
-                drop(reserver);
+            if (!reserver.period().equals(present) && !reserver.period().equals(coming)) {
+                drop(reserver, watch);
             }
         }
-        return stock(present) && (coming.equals(present) || isIdle() || stock(coming));
+        return stock(present, watch) && (coming.equals(present) || isIdle() || stock(coming, watch));
     }
 
-    private boolean stock(String period) {
+    private boolean stock(String period, LossWatch watch) {
         Reserver reserver = reserverOf(period);
-        long wanted = demand.wanted(reserver.blocks.inHand());
-        long uptime = queue.platform.uptimeMillis();
+        long wanted = demand.wanted(reserver.blocks().inHand());
+        long uptime = platform.uptimeMillis();
         if (stopped || (wanted == 0 && (isIdle() || uptime - readAt < ACTIVE_MILLIS / 2))) {
             return true;
         }
         readAt = uptime;
-        return reserver.reserve(wanted, queue.watch);
+        return reserver.reserve(wanted, watch);
     }
 
     private synchronized Reserver reserverOf(String period) {
         Reserver reserver = find(period);
         if (reserver == null) {
-            reserver = new Reserver(
-                    settings, queue.store, period, () -> queue.schedule(this, queue.platform.uptimeMillis()));
+            reserver =
+                    new Reserver(settings, queue.store(), period, () -> queue.schedule(this, platform.uptimeMillis()));
             reservers = Stream.concat(reservers.stream(), Stream.of(reserver)).toList();
             if (stopped) {
-                reserver.blocks.stop();
+                reserver.blocks().stop();
             }
         }
         return reserver;
     }
 
     /** A clock that steps back into a dropped period finds its entry, and goes on above what was issued. */
-    private void drop(Reserver past) {
+    private void drop(Reserver past, LossWatch watch) {
         synchronized (this) {
-            issuedInPastPeriods += past.blocks.stop().issued();
+            issuedInPastPeriods += past.blocks().stop().issued();
             reservers = reservers.stream().filter(reserver -> reserver != past).toList();
         }
-        past.giveBack(queue.watch);
+        past.giveBack(watch);
     }
 
     /** Another reset would take the same dates' numbers from other entries. Stored format: the name and the reset. */
@@ -208,17 +259,17 @@ final class BlockSupply {
         String reset = settings.reset().name().toLowerCase(Locale.ROOT);
         String ours = RULE + "1 reset=" + reset;
         String namespace = settings.storeNamespace();
-        String found = queue.store.read(namespace, RULE_KEY);
+        String found = queue.store().read(namespace, RULE_KEY);
         if (found == null && !ruleChecked && settings.mustExist()) {
             throw new SettingException(
                     settings.key("must-exist"),
                     true,
-                    queue.storeName + " has never seen this counter in the namespace "
+                    queue.storeName() + " has never seen this counter in the namespace "
                             + Messages.quote(settings.namespace()) + ", so it would begin again.",
                     "Set the strategy, prefix and namespace back. For a new store, raise snowflake."
                             + settings.key("start") + " above every number in use, and start once without must-exist.");
         }
-        String stored = Entries.writeOnce(queue.store, namespace, RULE_KEY, found, ours);
+        String stored = Entries.writeOnce(queue.store(), namespace, RULE_KEY, found, ours);
         if (!stored.equals(ours)) {
             throw Formats.isNewer(stored, RULE)
                     ? Formats.newer(namespace, stored)
@@ -238,18 +289,18 @@ final class BlockSupply {
     /** After this, no number is issued. Any thread may call it. */
     synchronized void stop() {
         stopped = true;
-        reservers.forEach(reserver -> reserver.blocks.stop());
+        reservers.forEach(reserver -> reserver.blocks().stop());
     }
 
     boolean isStopped() {
         return stopped;
     }
 
-    void giveBack() {
-        reservers.forEach(reserver -> reserver.giveBack(queue.watch));
+    void giveBack(LossWatch watch) {
+        reservers.forEach(reserver -> reserver.giveBack(watch));
     }
 
-    void reread() {
-        reservers.forEach(reserver -> reserver.reread(queue.watch));
+    void reread(LossWatch watch) {
+        reservers.forEach(reserver -> reserver.reread(watch));
     }
 }

@@ -9,7 +9,6 @@ import io.github.snowflakeid.internal.numbering.Periods;
 import io.github.snowflakeid.internal.numbering.TextFormat;
 import io.github.snowflakeid.internal.numbering.TextFormat.Day;
 import io.github.snowflakeid.internal.run.Platform;
-import java.lang.ref.Reference;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.util.Objects;
@@ -43,39 +42,51 @@ public final class Counter {
 
     private record View(TextFormat format, Day day, Blocks blocks) {}
 
-    final long acquireMillis;
-    final boolean hasOwnStore;
-    volatile BlockSupply supply;
-    volatile boolean built;
-
-    /** How many builds are waiting for it. The registry's lock guards this and the handle. */
-    int builders;
-
-    @Nullable
-    Reference<Handle> handle;
-
     private final CounterRegistry registry;
+    private final Platform platform;
+    private final long acquireMillis;
+    private final boolean hasOwnStore;
     private final InstantSource clock;
     private final boolean resets;
     private final boolean dated;
     private final AtomicLong refusals = new AtomicLong();
+
+    /** Any caller may replace it. A stale one does no harm, because its blocks are empty or its day is over. */
     private volatile @Nullable View view;
+
+    // This object's lock guards changes to these, and to the three totals.
+    private volatile BlockSupply supply;
+    private volatile boolean startedBefore;
 
     // What earlier supplies counted, less what the present one's queue had counted before it came.
     private long issuedBefore;
     private long failuresBefore;
     private long lossesBefore;
 
-    Counter(CounterRegistry registry, BlockSupply supply, long acquireMillis, boolean hasOwnStore) {
-        this.hasOwnStore = hasOwnStore;
+    Counter(CounterRegistry registry, Platform platform, BlockSupply supply, long acquireMillis, boolean hasOwnStore) {
         this.registry = registry;
+        this.platform = platform;
         this.supply = supply;
         this.acquireMillis = acquireMillis;
-        clock = supply.settings.clock();
-        resets = supply.settings.reset() != Reset.NEVER;
-        dated = supply.format.hasDate();
-        failuresBefore = -supply.queue.failures.get();
-        lossesBefore = -supply.queue.watch.losses.get();
+        this.hasOwnStore = hasOwnStore;
+        clock = supply.settings().clock();
+        resets = supply.settings().reset() != Reset.NEVER;
+        dated = supply.format().hasDate();
+        failuresBefore = -supply.queue().failures();
+        lossesBefore = -supply.queue().losses();
+    }
+
+    BlockSupply supply() {
+        return supply;
+    }
+
+    boolean hasOwnStore() {
+        return hasOwnStore;
+    }
+
+    /** Whether this supply or an earlier one has started. */
+    boolean hasStarted() {
+        return supply.hasStarted() || startedBefore;
     }
 
     /** Whether this is one of the library's counters, and begins again in each period. */
@@ -113,59 +124,84 @@ public final class Counter {
     }
 
     private <T> T await(BiFunction<View, Long, T> result) {
-        Platform platform = supply.queue.platform;
         long start = platform.uptimeMillis();
-        long progressAt = start;
-        long progress = 0;
+        Silence silence = new Silence(start);
         while (true) {
             BlockSupply present = supply.isStopped() ? registry.renew(this) : supply;
-            Periods periods = present.settings.periods();
+            Periods periods = present.settings().periods();
             LocalDate date = periods.dateAt(clock.millis());
             Blocks blocks = present.blocksOf(periods.of(date));
             long number = blocks == null ? Blocks.NONE : blocks.take();
             if (blocks != null && number != Blocks.NONE) {
-                View fresh = new View(present.format, present.format.on(date), blocks);
+                View fresh = new View(present.format(), present.format().on(date), blocks);
                 view = fresh;
                 return result.apply(fresh, number);
             }
             long uptime = platform.uptimeMillis();
-            if (present.queue.progress.get() != progress) {
-                progress = present.queue.progress.get();
-                progressAt = uptime;
-            }
-            // The first callers after a restore wait as long as a build does.
+            StoreQueue queue = present.queue();
+            boolean silent = silence.isTooLong(queue.progress(), uptime);
+            // The first callers after a restore wait as long as the first build does.
             RuntimeException obstacle = present.obstacle();
-            boolean starting = (present.isStopped() || (!present.started && uptime - present.madeAt < acquireMillis))
-                    && !(obstacle instanceof IllegalArgumentException);
+            boolean starting =
+                    (present.isStopped() || (queue.progress() == 0 && uptime - present.madeAt() < acquireMillis))
+                            && !(obstacle instanceof IllegalArgumentException);
             long limit = starting ? acquireMillis : obstacle != null ? FAILING_MILLIS : STARVATION_MILLIS;
-            boolean tooLong = uptime - start >= limit || (!starting && uptime - progressAt >= SILENT_MILLIS);
+            boolean tooLong = uptime - start >= limit || (!starting && silent);
             if (registry.isClosed() || tooLong) {
                 throw refuse(present);
             }
-            present.queue.hurry(present);
+            queue.hurry(present);
             platform.park(Math.min(20_000_000, 200_000 + (uptime - start) * 250_000));
         }
+    }
+
+    /**
+     * Waits until the counter has started or never will, or the time is up. A build that minds outages gives up as early as
+     * a call does if the store fails or has fallen silent. It still waits through the pause after a loss.
+     */
+    void awaitStart(long timeoutMillis, boolean mindsOutages) {
+        long start = platform.uptimeMillis();
+        Silence silence = new Silence(start);
+        platform.await(
+                () -> {
+                    if (hasStarted() || registry.isClosed()) {
+                        return true;
+                    }
+                    BlockSupply present = registry.renew(this);
+                    StoreQueue queue = present.queue();
+                    long uptime = platform.uptimeMillis();
+                    boolean paused = queue.isPaused();
+                    RuntimeException obstacle = present.obstacle();
+                    if (paused || queue.isPaused()) {
+                        silence.restart(uptime);
+                        return false;
+                    }
+                    boolean silent = silence.isTooLong(queue.progress(), uptime) && queue.progress() > 0;
+                    boolean failing = obstacle != null && uptime - start >= SILENT_MILLIS;
+                    return obstacle instanceof IllegalArgumentException || (mindsOutages && (silent || failing));
+                },
+                timeoutMillis);
     }
 
     /** A store that hangs reports no failure, so the caller records one, which the next good step clears. */
     private IdGenerationException refuse(BlockSupply present) {
         refusals.incrementAndGet();
         if (present.obstacle() == null) {
-            present.failure = silence();
-            present.queue.hurry(present);
+            present.report(silence());
+            present.queue().hurry(present);
         }
         return refusal();
     }
 
     private IdGenerationException silence() {
         return new IdGenerationException(
-                "None came in time from " + supply.queue.storeName + ".",
+                "None came in time from " + supply.queue().storeName() + ".",
                 "Check the store. If it shares a connection pool that callers can fill, give it its own with @SnowflakeDataSource.",
                 null);
     }
 
     IdGenerationException refusal() {
-        String title = supply.settings.title();
+        String title = supply.settings().title();
         if (registry.isClosed()) {
             return new IdGenerationException(title + " is closed.", "Use it only before its IdCounters closes.", null);
         }
@@ -187,14 +223,16 @@ public final class Counter {
     synchronized void goOnWith(BlockSupply next) {
         BlockSupply last = supply;
         issuedBefore += last.issued();
-        failuresBefore += last.failures.get() + last.queue.failures.get() - next.queue.failures.get();
-        lossesBefore += last.queue.watch.losses.get() - next.queue.watch.losses.get();
+        failuresBefore +=
+                last.failures() + last.queue().failures() - next.queue().failures();
+        lossesBefore += last.queue().losses() - next.queue().losses();
+        startedBefore |= last.hasStarted();
         supply = next;
     }
 
     synchronized CounterStatus status() {
         BlockSupply present = supply;
-        Blocks blocks = present.blocksOf(present.settings.periods().at(clock.millis()));
+        Blocks blocks = present.blocksOf(present.settings().periods().at(clock.millis()));
         long inHand = blocks == null ? 0 : blocks.inHand();
         Optional<String> failure = Optional.ofNullable(present.isStopped() ? null : present.obstacle())
                 .map(Throwable::getMessage);
@@ -203,10 +241,33 @@ public final class Counter {
                 issuedBefore + present.issued(),
                 inHand,
                 refusals.get(),
-                failuresBefore + present.failures.get() + present.queue.failures.get(),
-                lossesBefore + present.queue.watch.losses.get(),
+                failuresBefore + present.failures() + present.queue().failures(),
+                lossesBefore + present.queue().losses(),
                 failure,
                 Optional.ofNullable(refuses ? refusal().getMessage() : null));
+    }
+
+    /** Times, for one waiting thread, how long the store has given no block to anyone. */
+    private static final class Silence {
+
+        private long progress;
+        private long since;
+
+        Silence(long uptime) {
+            since = uptime;
+        }
+
+        void restart(long uptime) {
+            since = uptime;
+        }
+
+        boolean isTooLong(long latestProgress, long uptime) {
+            if (latestProgress != progress) {
+                progress = latestProgress;
+                restart(uptime);
+            }
+            return uptime - since >= SILENT_MILLIS;
+        }
     }
 
     private record CounterReading(

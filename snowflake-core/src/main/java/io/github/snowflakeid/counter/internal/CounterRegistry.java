@@ -14,6 +14,7 @@ import io.github.snowflakeid.internal.run.Platform;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -24,7 +25,35 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The counters of one {@code IdCounters} by name, and a queue for each store that they use. Its lock covers no wait. */
+/*
+ * The design of this package.
+ *
+ * A Counter serves callers from the Blocks of its BlockSupply. The supply has a Reserver for each period, which raises that
+ * period's entry in the store. A StoreQueue takes the steps of all supplies of one store on one thread, "the store's
+ * thread", and its LossWatch notices lost writes. This registry finds counters by name and queues by store.
+ *
+ * Invariants:
+ *
+ * 1. An entry is above every number that anyone has issued or may still issue. Reserver says how it keeps that.
+ * 2. A block reaches callers only after the witness has recorded its write, in a turn that met no loss and no pause.
+ * 3. An instance keeps all instances paused until it has reviewed every counter whose last write may be lost.
+ * 4. A counter has one supply at a time. The last one stops, for good, before the counter goes on with the next.
+ * 5. Only the store's thread reads and writes the store. No lock is held during such a call, or during a wait.
+ *
+ * Every field that changes is private to one class. These are the locks, in the order in which a thread may take them:
+ *
+ * 1. CounterRegistry: which counters and queues exist, who builds or holds a counter, and whether all are suspended.
+ * 2. Counter: its present supply, and the totals of earlier ones.
+ * 3. StoreQueue: its supplies, and which of them are due, to be reviewed or leaving. It wakes its thread under this lock.
+ * 4. BlockSupply: its periods, its last failure, and whether it has stopped.
+ * 5. Blocks: the end of its chain, and whether it has stopped.
+ *
+ * All else that changes, such as Reserver, Demand, LossWatch and Witness, belongs to the store's thread and needs no lock.
+ * What other threads read without a lock is volatile or atomic. Taking a number inside a block takes no lock, except for
+ * the queue's when the first or the middle number wakes the store's thread.
+ */
+
+/** The counters of one {@code IdCounters} by name, and a queue for each store that they use. */
 public final class CounterRegistry implements Checkpoints.Member {
 
     /** A counter that the application no longer holds is kept this long, since most build it anew for each request. */
@@ -34,15 +63,23 @@ public final class CounterRegistry implements Checkpoints.Member {
 
     private final Platform platform;
     private final TextFormats formats = new TextFormats();
+    private final AtomicLong firstStarts = new AtomicLong();
+
+    // This object's lock guards changes to all that follow.
     private final Map<String, Counter> counters = new ConcurrentHashMap<>();
     private final IdentityHashMap<MarkStore, StoreQueue> queues = new IdentityHashMap<>();
+    private final List<StoreQueue> closing = new ArrayList<>();
+
+    /** How many builds are waiting for each counter, if any are. */
+    private final Map<Counter, Integer> builders = new HashMap<>();
+
+    private final Map<Counter, WeakHandle> handles = new HashMap<>();
     private final ReferenceQueue<Counter.Handle> collected = new ReferenceQueue<>();
 
     /** The uptime at which each counter's handle was found collected, oldest first. */
     private final Map<Counter, Long> unheld = new LinkedHashMap<>();
 
-    private final List<StoreQueue> closing = new ArrayList<>();
-    private final AtomicLong firstStarts = new AtomicLong();
+    private volatile boolean anyBuildEnded;
     private volatile boolean closed;
     private boolean suspended;
 
@@ -55,13 +92,12 @@ public final class CounterRegistry implements Checkpoints.Member {
     public Counter add(
             CounterSettings settings, @Nullable MarkStore own, Supplier<MarkStore> otherwise, long acquireMillis) {
         Counter known = counters.get(settings.name());
-        BlockSupply running = known == null ? null : known.supply;
-        TextFormat format = running != null && running.settings.equals(settings)
-                ? running.format
+        BlockSupply running = known == null ? null : known.supply();
+        TextFormat format = running != null && running.settings().equals(settings)
+                ? running.format()
                 : formats.ofCounter(settings.key(""), settings.format(), settings.periods());
         // Opening a store may create beans, so it comes before the lock.
-        MarkStore store =
-                own != null ? own : known != null && !known.hasOwnStore ? known.supply.queue.store : otherwise.get();
+        MarkStore store = own != null ? own : known != null && !known.hasOwnStore() ? storeOf(known) : otherwise.get();
         synchronized (this) {
             if (closed || suspended) {
                 throw new IdGenerationException(
@@ -72,41 +108,56 @@ public final class CounterRegistry implements Checkpoints.Member {
             }
             Counter counter = counters.get(settings.name());
             if (counter == null) {
-                counter = new Counter(this, supply(settings, format, store), acquireMillis, own != null);
+                counter = new Counter(this, platform, supply(settings, format, store), acquireMillis, own != null);
                 counters.put(settings.name(), counter);
-            } else if (!counter.supply.settings.admits(settings)
-                    || ((own != null || counter.hasOwnStore) && store != counter.supply.queue.store)) {
-                throw new SettingException(
-                        settings.title() + " was built before, with other settings or another store.",
-                        "Use the same ones, or another name. Only the zone may change.");
-            } else if (counter.supply.isStopped()
-                    || !counter.supply.settings.zone().equals(settings.zone())) {
-                counter.supply.queue.retire(counter.supply);
-                counter.goOnWith(supply(settings, format, counter.supply.queue.store));
+            } else {
+                rebuild(
+                        counter,
+                        settings,
+                        format,
+                        (own == null && !counter.hasOwnStore()) || store == storeOf(counter));
             }
-            counter.builders++;
+            builders.merge(counter, 1, Integer::sum);
             return counter;
         }
     }
 
-    /** A counter that does not start is dropped, so that it can be built again with other settings. */
-    public IdCounter awaitStart(Counter counter, long timeoutMillis) {
-        platform.await(
-                () -> counter.built
-                        || closed
-                        || renew(counter).started
-                        || counter.supply.obstacle() instanceof IllegalArgumentException,
-                timeoutMillis);
+    private void rebuild(Counter counter, CounterSettings settings, TextFormat format, boolean sameStore) {
+        BlockSupply last = counter.supply();
+        if (!sameStore || !last.settings().admits(settings)) {
+            throw new SettingException(
+                    settings.title() + " was built before, with other settings or another store.",
+                    "Use the same ones, or another name. Only the zone may change.");
+        }
+        if (last.isStopped() || !last.settings().zone().equals(settings.zone())) {
+            last.queue().retire(last);
+            counter.goOnWith(supply(settings, format, storeOf(counter)));
+        }
+    }
+
+    private static MarkStore storeOf(Counter counter) {
+        return counter.supply().queue().store();
+    }
+
+    /**
+     * A counter that does not start is dropped, so that it can be built again with other settings.
+     *
+     * @param patient whether to wait the whole time for a store that is down. The first builds always do, because an
+     *     application may start before its store. A later one is likely to hold up a request.
+     */
+    public IdCounter awaitStart(Counter counter, long timeoutMillis, boolean patient) {
+        counter.awaitStart(timeoutMillis, !patient && anyBuildEnded);
         synchronized (this) {
-            counter.builders--;
-            counter.built |= counter.supply.started;
-            if (counter.built) {
+            anyBuildEnded = true;
+            builders.computeIfPresent(counter, (same, count) -> count == 1 ? null : count - 1);
+            if (counter.hasStarted()) {
                 return handleOf(counter);
             }
-            RuntimeException failure =
-                    counter.supply.obstacle() instanceof IllegalArgumentException setting ? setting : counter.refusal();
+            RuntimeException failure = counter.supply().obstacle() instanceof IllegalArgumentException setting
+                    ? setting
+                    : counter.refusal();
             // Another thread may still wait for the same counter, and would be left with one that nobody stocks.
-            if (counter.builders == 0) {
+            if (!builders.containsKey(counter)) {
                 forget(counter);
             }
             throw failure;
@@ -115,15 +166,15 @@ public final class CounterRegistry implements Checkpoints.Member {
 
     /** The counter's supply, which is a new one if the last was stopped for a checkpoint that is over. */
     BlockSupply renew(Counter counter) {
-        if (counter.supply.isStopped()) {
+        if (counter.supply().isStopped()) {
             synchronized (this) {
-                BlockSupply last = counter.supply;
+                BlockSupply last = counter.supply();
                 if (last.isStopped() && !closed && !suspended) {
-                    counter.goOnWith(supply(last.settings, last.format, last.queue.store));
+                    counter.goOnWith(supply(last.settings(), last.format(), storeOf(counter)));
                 }
             }
         }
-        return counter.supply;
+        return counter.supply();
     }
 
     private BlockSupply supply(CounterSettings settings, TextFormat format, MarkStore store) {
@@ -134,13 +185,13 @@ public final class CounterRegistry implements Checkpoints.Member {
             if (store.isForgetful()) {
                 settings.log()
                         .warn(Messages.of(
-                                "Counters are kept in " + queue.storeName
+                                "Counters are kept in " + queue.storeName()
                                         + ", which can forget. Their numbers then repeat.",
                                 "Keep them in a durable store, or make this one persist every write."));
             }
         }
         BlockSupply supply = new BlockSupply(
-                settings, format, queue, store instanceof ShortLived ? first -> {} : this::warnOfFirstStart);
+                settings, format, queue, platform, store instanceof ShortLived ? first -> {} : this::warnOfFirstStart);
         queue.add(supply);
         return supply;
     }
@@ -162,10 +213,11 @@ public final class CounterRegistry implements Checkpoints.Member {
     }
 
     private Counter.Handle handleOf(Counter counter) {
-        Counter.Handle handle = counter.handle == null ? null : counter.handle.get();
+        WeakHandle known = handles.get(counter);
+        Counter.Handle handle = known == null ? null : known.get();
         if (handle == null) {
             handle = new Counter.Handle(counter);
-            counter.handle = new WeakHandle(handle, collected);
+            handles.put(counter, new WeakHandle(handle, collected));
             unheld.remove(counter);
         }
         return handle;
@@ -174,13 +226,13 @@ public final class CounterRegistry implements Checkpoints.Member {
     private synchronized void forgetUnheld() {
         long now = platform.uptimeMillis();
         while (collected.poll() instanceof WeakHandle gone) {
-            if (gone.counter.handle == gone) {
+            if (handles.remove(gone.counter, gone)) {
                 unheld.put(gone.counter, now);
             }
         }
         for (Iterator<Map.Entry<Counter, Long>> oldest = unheld.entrySet().iterator(); oldest.hasNext(); ) {
             Map.Entry<Counter, Long> entry = oldest.next();
-            if (now - entry.getValue() < KEEP_MILLIS || entry.getKey().builders > 0) {
+            if (now - entry.getValue() < KEEP_MILLIS || builders.containsKey(entry.getKey())) {
                 return;
             }
             oldest.remove();
@@ -189,10 +241,11 @@ public final class CounterRegistry implements Checkpoints.Member {
     }
 
     private void forget(Counter counter) {
-        StoreQueue queue = counter.supply.queue;
-        counters.remove(counter.supply.settings.name(), counter);
-        queue.retire(counter.supply);
-        if (queue.isEmpty() && queues.remove(queue.store, queue)) {
+        BlockSupply supply = counter.supply();
+        StoreQueue queue = supply.queue();
+        counters.remove(supply.settings().name(), counter);
+        queue.retire(supply);
+        if (queue.isEmpty() && queues.remove(queue.store(), queue)) {
             queue.close();
         }
     }
@@ -206,7 +259,9 @@ public final class CounterRegistry implements Checkpoints.Member {
     }
 
     public void close() {
-        closed = true;
+        synchronized (this) {
+            closed = true;
+        }
         formats.clear();
         suspend();
     }
@@ -234,7 +289,7 @@ public final class CounterRegistry implements Checkpoints.Member {
 
     private static final class WeakHandle extends WeakReference<Counter.Handle> {
 
-        final Counter counter;
+        private final Counter counter;
 
         WeakHandle(Counter.Handle handle, ReferenceQueue<Counter.Handle> collected) {
             super(handle, collected);

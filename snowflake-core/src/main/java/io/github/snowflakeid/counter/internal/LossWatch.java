@@ -9,25 +9,32 @@ import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.run.Platform;
 import java.util.HexFormat;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Notices, once for all counters of a store, that it has lost writes, and pauses every instance. During the pause nobody
  * reserves, and each instance reviews its counters: it raises every entry to the end of the blocks that it took.
+ *
+ * <p>A counter is in doubt if the witness no longer vouches for its last write. The pause is prolonged until all of those
+ * are reviewed. The review of the others may outlast the pause, and begins a new one if it finds an entry that went back.
  */
 final class LossWatch {
 
     static final long GRACE_MILLIS = 10_000;
     private static final int MOST_LOGGED = 20;
 
-    final AtomicLong losses = new AtomicLong();
+    /** The position for a review that puts no write in doubt. */
+    private static final long NO_DOUBT = Long.MAX_VALUE;
+
+    private final AtomicLong losses = new AtomicLong();
     private final MarkStore store;
     private final String storeName;
     private final String namespace;
     private final Log log;
     private final Witness witness;
     private final Grace grace;
-    private final Runnable beginReview;
+    private final LongConsumer beginReview;
     private @Nullable String lastGrace;
     private boolean witnessOwed;
     private boolean graceOwed;
@@ -35,17 +42,26 @@ final class LossWatch {
     private volatile boolean paused;
 
     /** Stored format: the store's namespace has a hash of the counters' namespace. */
-    LossWatch(MarkStore store, CounterSettings any, Platform platform, Runnable beginReview) {
+    LossWatch(MarkStore store, CounterSettings any, Platform platform, LongConsumer beginReview) {
         this.store = store;
         storeName = store.description();
         this.beginReview = beginReview;
         namespace = "counters." + HexFormat.of().toHexDigits(Hashes.of(any.namespace()));
         log = any.log();
-        witness = new Witness(store, namespace, platform, () -> {
-            beginReview.run();
+        witness = new Witness(store, namespace, platform, lostFrom -> {
+            beginReview.accept(lostFrom);
             found("This instance's last reservation of numbers is gone");
         });
         grace = new Grace(store, namespace, GRACE_MILLIS, platform::uptimeMillis);
+    }
+
+    long losses() {
+        return losses.get();
+    }
+
+    /** The witness's position, by which a write that is made now can later be told to be in doubt. */
+    long position() {
+        return witness.position();
     }
 
     boolean owesGrace() {
@@ -64,44 +80,44 @@ final class LossWatch {
     }
 
     /** Looks for a loss, and for a pause that another instance began. */
-    void check(boolean reviewing) {
+    void check(boolean inDoubt) {
         witnessOwed |= !witness.check();
-        if (!attest(reviewing)) {
-            followGrace(reviewing);
+        if (!attest(inDoubt)) {
+            followGrace(inDoubt);
         }
     }
 
     /** Records the writes so far, and then looks for a pause. False if there was nothing to record. */
-    boolean attest(boolean reviewing) {
+    boolean attest(boolean inDoubt) {
         if (!witnessOwed && !graceOwed) {
             return false;
         }
         witness.advance();
-        followGrace(reviewing);
+        followGrace(inDoubt);
         witnessOwed = false;
         return true;
     }
 
-    private void followGrace(boolean reviewing) {
-        // A review of many counters outlasts one grace.
-        if (graceOwed || (reviewing && grace.millisLeft() < GRACE_MILLIS * 2 / 3)) {
+    private void followGrace(boolean inDoubt) {
+        // Writing back many counters outlasts one grace.
+        if (graceOwed || (inDoubt && grace.millisLeft() < GRACE_MILLIS * 2 / 3)) {
             grace.open(true);
             graceOwed = false;
         }
         String stored = store.read(namespace, Grace.KEY);
         if (!paused && !Grace.isSame(lastGrace, stored)) {
             // The loss may have hit single entries, which the witness does not show.
-            beginReview.run();
+            beginReview.accept(NO_DOUBT);
         }
         lastGrace = stored;
-        paused = grace.isOpen(stored) || reviewing;
+        paused = grace.isOpen(stored) || inDoubt;
         findings = paused ? findings : 0;
     }
 
     void found(String evidence) {
         graceOwed = true;
         if (!paused) {
-            beginReview.run();
+            beginReview.accept(NO_DOUBT);
         }
         paused = true;
         if (findings++ == 0) {

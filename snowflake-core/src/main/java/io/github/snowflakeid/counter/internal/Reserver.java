@@ -26,12 +26,13 @@ final class Reserver {
     private static final String NAME = "snowflake-counter/";
     private static final Pattern ENTRY = Pattern.compile(NAME + "1 next=([0-9]{1,19}) token=[0-9a-f]{32}");
 
-    final String period;
-    final Blocks blocks;
+    private final String period;
+    private final Blocks blocks;
     private final CounterSettings settings;
     private final MarkStore store;
     private @Nullable String ourLastWrite;
     private long ourEnd;
+    private long writtenAt = Long.MIN_VALUE;
     private @Nullable Reserved unconfirmed;
 
     private record Reserved(long first, long size, String text) {}
@@ -41,6 +42,19 @@ final class Reserver {
         this.store = store;
         this.period = period;
         blocks = new Blocks(wake);
+    }
+
+    String period() {
+        return period;
+    }
+
+    Blocks blocks() {
+        return blocks;
+    }
+
+    /** Whether the entry was last raised at this position of the witness, or later. */
+    boolean wroteSince(long position) {
+        return writtenAt >= position;
     }
 
     /** Checks the entry, and reserves this many numbers, which may be none. False if another instance wrote first. */
@@ -53,7 +67,7 @@ final class Reserver {
             // Others may hold blocks above ours that the store no longer shows, so nothing is given back over this
             // write.
             ourLastWrite = null;
-            return watch.write(settings.storeNamespace(), period, text, format(ourEnd));
+            return write(watch, text, format(ourEnd));
         }
         if (wanted == 0 || watch.isPaused()) {
             return true;
@@ -65,11 +79,16 @@ final class Reserver {
                     settings.title() + " has reached the largest long.", "Use a counter with another name.", null);
         }
         String raised = format(first + size);
-        if (!watch.write(settings.storeNamespace(), period, text, raised)) {
+        if (!write(watch, text, raised)) {
             return false;
         }
         unconfirmed = new Reserved(first, size, raised);
         return true;
+    }
+
+    private boolean write(LossWatch watch, @Nullable String expected, String value) {
+        writtenAt = watch.position();
+        return watch.write(settings.storeNamespace(), period, expected, value);
     }
 
     /** The store may have lost the block just before the witness was written, which then proves nothing about it. */

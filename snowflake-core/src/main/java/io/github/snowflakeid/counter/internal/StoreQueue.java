@@ -10,14 +10,14 @@ import io.github.snowflakeid.internal.run.Platform;
 import io.github.snowflakeid.internal.run.Platform.Job;
 import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -35,31 +35,33 @@ final class StoreQueue {
     private static final long AT_ONCE = Long.MIN_VALUE;
 
     /** A place in the queue. */
-    record Due(long at, long arrival, BlockSupply supply) {}
+    private record Due(long at, long arrival, BlockSupply supply) {}
 
-    final MarkStore store;
-    final String storeName;
-    final Platform platform;
-    final LossWatch watch;
-    final AtomicLong failures = new AtomicLong();
-
-    /** Rises with each block that is handed out, so that a caller can tell a busy store from a silent one. */
-    final AtomicLong progress = new AtomicLong();
-
-    /** Why the store cannot be used at all, if it cannot. */
-    volatile @Nullable RuntimeException failure;
-
+    private final MarkStore store;
+    private final String storeName;
+    private final Platform platform;
     private final Log log;
     private final Runnable housekeeping;
     private final BackgroundJob job;
+
+    // This object's lock guards these.
     private final Set<BlockSupply> supplies = new LinkedHashSet<>();
     private final NavigableSet<Due> queue =
             new TreeSet<>(Comparator.comparingLong(Due::at).thenComparingLong(Due::arrival));
-    private final Deque<BlockSupply> unreviewed = new ArrayDeque<>();
-    private final Queue<BlockSupply> leaving = new ConcurrentLinkedQueue<>();
+    private final Map<BlockSupply, Due> places = new HashMap<>();
+    private final Set<BlockSupply> inDoubt = new LinkedHashSet<>();
+    private final Set<BlockSupply> unreviewed = new LinkedHashSet<>();
+    private final Queue<BlockSupply> leaving = new ArrayDeque<>();
     private long arrivals;
-    private long checkAt = AT_ONCE;
     private volatile long closeBy = Job.IDLE;
+
+    // Only the store's thread changes these.
+    private final LossWatch watch;
+    private final AtomicLong failures = new AtomicLong();
+    private final AtomicLong progress = new AtomicLong();
+    private volatile @Nullable RuntimeException failure;
+    private long checkAt = AT_ONCE;
+    private boolean reviewBegan;
 
     StoreQueue(MarkStore store, CounterSettings any, Platform platform, Runnable housekeeping) {
         this.store = store;
@@ -69,6 +71,39 @@ final class StoreQueue {
         log = any.log();
         watch = new LossWatch(store, any, platform, this::beginReview);
         job = new BackgroundJob(platform, log, "snowflake-counters", this::runDue);
+    }
+
+    MarkStore store() {
+        return store;
+    }
+
+    String storeName() {
+        return storeName;
+    }
+
+    long failures() {
+        return failures.get();
+    }
+
+    long losses() {
+        return watch.losses();
+    }
+
+    /** Rises with each step that succeeds, so that a caller can tell a busy store from a silent one. */
+    long progress() {
+        return progress.get();
+    }
+
+    /** Whether the store works, but nobody may reserve because it lost writes. */
+    boolean isPaused() {
+        return failure == null && watch.isPaused();
+    }
+
+    /** Why no counter of this store would get a block now, or null. */
+    @Nullable
+    RuntimeException obstacle() {
+        RuntimeException known = failure;
+        return known == null && watch.isPaused() ? watch.pauseRefusal() : known;
     }
 
     synchronized void add(BlockSupply supply) {
@@ -95,12 +130,13 @@ final class StoreQueue {
 
     /** Brings the supply's next step forward to this uptime, unless a failure holds it back. */
     synchronized void schedule(BlockSupply supply, long time) {
-        long at = supply.retryAt > platform.uptimeMillis() ? Math.max(time, supply.retryAt) : time;
-        Due before = supply.due;
+        long retryAt = supply.retryAt();
+        long at = retryAt > platform.uptimeMillis() ? Math.max(time, retryAt) : time;
+        Due before = places.get(supply);
         if (at != Job.IDLE && (before == null || at < before.at()) && !supply.isStopped()) {
             Due due = new Due(at, arrivals++, supply);
             queue.add(due);
-            supply.due = due;
+            places.put(supply, due);
             if (before != null) {
                 queue.remove(before);
             }
@@ -108,20 +144,24 @@ final class StoreQueue {
         }
     }
 
-    private synchronized void beginReview() {
-        unreviewed.clear();
-        supplies.stream().filter(BlockSupply::suspect).forEach(unreviewed::add);
+    private synchronized void beginReview(long lostFrom) {
+        reviewBegan = true;
+        for (BlockSupply supply : supplies) {
+            if (supply.suspect()) {
+                (supply.wroteSince(lostFrom) ? inDoubt : unreviewed).add(supply);
+            }
+        }
     }
 
-    private synchronized boolean isReviewing() {
-        return !unreviewed.isEmpty();
+    private synchronized boolean isInDoubt() {
+        return !inDoubt.isEmpty();
     }
 
     private long runDue() {
         try {
             if (platform.uptimeMillis() >= checkAt || (failure == null && watch.owesGrace())) {
                 housekeeping.run();
-                watch.check(isReviewing());
+                watch.check(isInDoubt());
                 checkAt = platform.uptimeMillis() + (watch.isPaused() ? RETRY_MILLIS : CHECK_MILLIS);
                 if (failure != null && progress.get() > 0) {
                     log.info("The counters in " + storeName + " have recovered.");
@@ -150,54 +190,70 @@ final class StoreQueue {
     private void turn() {
         Set<BlockSupply> stepped = new LinkedHashSet<>();
         boolean kept = false;
+        reviewBegan = false;
         try {
             long end = platform.uptimeMillis() + TURN_MILLIS;
             for (BlockSupply supply; platform.uptimeMillis() < end && (supply = takeDue(stepped)) != null; ) {
-                if (!supply.step()) {
+                if (!supply.step(watch)) {
                     // If the whole store is down, the other counters need not each find that out.
                     checkAt = AT_ONCE;
                     break;
                 }
             }
-            watch.attest(isReviewing());
-            stepped.forEach(BlockSupply::reread);
-            // A review may also be due for a grace that has come and gone.
-            kept = !watch.isPaused() && !isReviewing();
+            watch.attest(isInDoubt());
+            stepped.forEach(supply -> supply.reread(watch));
+            // A review may also have begun for a grace that has come and gone.
+            kept = !watch.isPaused() && !reviewBegan;
         } finally {
             for (BlockSupply supply : stepped) {
                 schedule(supply, supply.settle(kept));
+                if (kept && supply.wonLastStep()) {
+                    progress.incrementAndGet();
+                }
             }
         }
     }
 
     /** A supply has one step in a turn, since it holds one unconfirmed block for each period. */
     private synchronized @Nullable BlockSupply takeDue(Set<BlockSupply> stepped) {
-        boolean reviews = !unreviewed.isEmpty();
-        if (!reviews && (queue.isEmpty() || queue.first().at() > platform.uptimeMillis())) {
+        BlockSupply supply = firstInLine(stepped.size() % 2 == 1);
+        if (supply == null || !stepped.add(supply)) {
             return null;
         }
-        BlockSupply supply = reviews ? unreviewed.getFirst() : queue.first().supply();
-        if (!stepped.add(supply)) {
-            return null;
-        }
-        unreviewed.pollFirst();
-        Due due = supply.due;
-        supply.due = null;
+        inDoubt.remove(supply);
+        unreviewed.remove(supply);
+        Due due = places.remove(supply);
         if (due != null) {
             queue.remove(due);
         }
         return supply;
     }
 
+    /** Counters in doubt come first. Other reviews alternate with the steps that are due, so that neither starves. */
+    private synchronized @Nullable BlockSupply firstInLine(boolean prefersReview) {
+        if (!inDoubt.isEmpty()) {
+            return inDoubt.iterator().next();
+        }
+        boolean anyDue = !queue.isEmpty() && queue.first().at() <= platform.uptimeMillis();
+        if (!unreviewed.isEmpty() && (prefersReview || !anyDue)) {
+            return unreviewed.iterator().next();
+        }
+        return anyDue ? queue.first().supply() : null;
+    }
+
+    private synchronized @Nullable BlockSupply takeLeaving() {
+        return leaving.poll();
+    }
+
     private synchronized long nextDue() {
-        return !unreviewed.isEmpty() || !leaving.isEmpty()
+        return !inDoubt.isEmpty() || !unreviewed.isEmpty() || !leaving.isEmpty()
                 ? AT_ONCE
                 : queue.isEmpty() ? Job.IDLE : queue.first().at();
     }
 
     private void giveBack(long until) {
-        for (BlockSupply supply; platform.uptimeMillis() < until && (supply = leaving.poll()) != null; ) {
-            supply.giveBack();
+        for (BlockSupply supply; platform.uptimeMillis() < until && (supply = takeLeaving()) != null; ) {
+            supply.giveBack(watch);
         }
     }
 

@@ -5,6 +5,7 @@ import io.github.snowflakeid.internal.Chance;
 import io.github.snowflakeid.internal.run.Platform;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -52,14 +53,21 @@ final class Witness {
     private final MarkStore store;
     private final String namespace;
     private final Platform platform;
-    private final Runnable onLoss;
+    private final LongConsumer onLoss;
     private @Nullable Entry held;
+    private long position;
 
-    Witness(MarkStore store, String namespace, Platform platform, Runnable onLoss) {
+    /** The listener is told the position from which writes may be lost. */
+    Witness(MarkStore store, String namespace, Platform platform, LongConsumer onLoss) {
         this.store = store;
         this.namespace = namespace;
         this.platform = platform;
         this.onLoss = onLoss;
+    }
+
+    /** How many advances stand. A write that is made at one position is vouched for by every higher one. */
+    long position() {
+        return position;
     }
 
     /** Reads the entry, if there is one. False if it is no longer ours, so that {@link #advance} must make another. */
@@ -71,7 +79,8 @@ final class Witness {
         Entry stored = Entry.parse(ours.key(), store.read(namespace, ours.key()));
         boolean sameToken = stored != null && stored.token().equals(ours.token());
         if (stored == null || (sameToken ? stored.serial() < ours.serial() : stored.since() <= ours.serial())) {
-            onLoss.run();
+            position = stored != null && sameToken ? Math.max(0, position - (ours.serial() - stored.serial())) : 0;
+            onLoss.accept(position);
         }
         held = sameToken ? stored : null;
         return ours.equals(held);
@@ -81,6 +90,7 @@ final class Witness {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             Entry ours = held;
             if (ours == null ? take() : write(ours.text(), ours.next(false))) {
+                position++;
                 return;
             }
             check();

@@ -49,10 +49,10 @@ class CounterRegistryTest {
         try {
             Counter impatient = registry.add(settings, store, () -> store, 10_000);
             Counter patient = registry.add(settings, store, () -> store, 10_000);
-            assertThatThrownBy(() -> registry.awaitStart(impatient, 1)).isInstanceOf(IdGenerationException.class);
+            assertThatThrownBy(() -> registry.awaitStart(impatient, 1, true)).isInstanceOf(IdGenerationException.class);
 
             down.set(false);
-            registry.awaitStart(patient, 10_000);
+            registry.awaitStart(patient, 10_000, true);
 
             assertThat(new long[] {patient.next(), patient.next(), patient.next()})
                     .containsExactly(1, 2, 3);
@@ -98,7 +98,8 @@ class CounterRegistryTest {
                         store,
                         () -> store,
                         10_000),
-                10_000);
+                10_000,
+                true);
         try {
             IdCounter held = build.apply("held");
             assertThat(build.apply("dropped").next()).isEqualTo(1);
