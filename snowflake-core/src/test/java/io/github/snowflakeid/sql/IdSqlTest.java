@@ -42,7 +42,7 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 @Timeout(120)
 class IdSqlTest {
     private static final IdLayout LAYOUT = IdLayout.TWITTER;
-    private static Database server;
+    static Database server;
     private final JdbcTemplate sql = server.sql();
 
     @BeforeAll

@@ -36,6 +36,7 @@ public final class Database implements AutoCloseable {
     private final String urlFormat;
     private final String crashSignal;
     private List<String> command;
+    private Path programs;
     private Process server;
     private GenericContainer<?> container;
 
@@ -45,11 +46,21 @@ public final class Database implements AutoCloseable {
     }
 
     public static Database postgres() {
-        Optional<Path> initdb = Machine.find("initdb", postgresFolders());
-        Machine.require(initdb.isPresent() || Machine.hasDocker(), "PostgreSQL");
+        return postgres(Machine.find("initdb", postgresFolders()), "PostgreSQL", "postgres:17");
+    }
+
+    /** Root has it outside its home, which the user who runs the server cannot enter. */
+    public static Database postgres18() {
+        Path cache = ROOT ? Path.of("/var/cache/snowflake-ids") : Machine.cache();
+        Path initdb = cache.resolve("postgresql-18/bin/initdb");
+        return postgres(Optional.of(initdb).filter(Files::isExecutable), "PostgreSQL 18", "postgres:18");
+    }
+
+    private static Database postgres(Optional<Path> initdb, String name, String image) {
+        Machine.require(initdb.isPresent() || Machine.hasDocker(), name);
         Database db = new Database(POSTGRES_URL, "QUIT");
         if (initdb.isEmpty()) {
-            return db.inContainer("postgres:17", 5432, Map.of("POSTGRES_HOST_AUTH_METHOD", "trust"));
+            return db.inContainer(image, 5432, Map.of("POSTGRES_HOST_AUTH_METHOD", "trust"));
         }
         Path bin = Machine.unchecked(() -> initdb.get().toRealPath()).getParent();
         Machine.run(db.unprivileged(
@@ -66,6 +77,7 @@ public final class Database implements AutoCloseable {
     }
 
     private Database startPostgres(Path bin) {
+        programs = bin;
         command = unprivileged(
                 bin + "/postgres", "-D", directory + "/data", "-h", "127.0.0.1", "-p", "" + port, "-k", "");
         start();
@@ -234,9 +246,13 @@ public final class Database implements AutoCloseable {
     public Runnable backUp() {
         String dump = directory.resolve("dump").toString();
         String database = "--dbname=host=127.0.0.1 user=postgres dbname=postgres port=" + port;
-        Machine.run(List.of(postgresProgram("pg_dump"), database, "--format=custom", "--file=" + dump));
-        return () ->
-                Machine.run(List.of(postgresProgram("pg_restore"), database, "--clean", "--single-transaction", dump));
+        Machine.run(List.of(ownProgram("pg_dump"), database, "--format=custom", "--file=" + dump));
+        return () -> Machine.run(List.of(ownProgram("pg_restore"), database, "--clean", "--single-transaction", dump));
+    }
+
+    /** A tool of another version may refuse this server. */
+    private String ownProgram(String name) {
+        return programs == null ? postgresProgram(name) : programs.resolve(name).toString();
     }
 
     public static String postgresProgram(String name) {

@@ -46,13 +46,16 @@ public final class Machine {
 
     /** A program that scripts/install-servers put in this folder of its cache, or else the one on the PATH. */
     public static Optional<Path> findIn(String folder, String program) {
-        String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
-        String cache = System.getenv().getOrDefault("SNOWFLAKE_TEST_SERVERS", home + "/.cache/snowflake-ids/servers");
-        return Optional.of(Path.of(cache, folder, "bin", program))
+        return Optional.of(cache().resolve(Path.of(folder, "bin", program)))
                 .filter(Files::isExecutable)
                 .or(() -> find(program))
                 .filter(found -> !program.equals("mysqld")
                         || !run(List.of(found.toString(), "--version")).contains("MariaDB"));
+    }
+
+    static Path cache() {
+        String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+        return Path.of(System.getenv().getOrDefault("SNOWFLAKE_TEST_SERVERS", home + "/.cache/snowflake-ids/servers"));
     }
 
     public static boolean hasDocker() {

@@ -51,6 +51,15 @@ class SeriesDatabasesTest {
 
     @Nested
     @Tag("full")
+    class OnPostgres18 extends OnPostgres {
+        @Override
+        Database start() {
+            return Database.postgres18();
+        }
+    }
+
+    @Nested
+    @Tag("full")
     class OnMySql extends OnInnoDb {
         @Override
         Database start() {
