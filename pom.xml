@@ -37,7 +37,7 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <!-- The library compiles against the oldest Boot line that it serves; the samples use the newest. -->
     <boot3.version>3.5.16</boot3.version>
-    <boot4.version>4.2.0</boot4.version>
+    <boot4.version>4.2.1</boot4.version>
     <jetcd.version>0.8.7</jetcd.version>
     <!-- The Vert.x that this jetcd asks for. -->
     <jetcd.vertx.version>5.1.2</jetcd.vertx.version>
