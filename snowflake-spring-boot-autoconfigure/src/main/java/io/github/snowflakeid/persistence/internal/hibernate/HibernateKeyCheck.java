@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.hibernate.Version;
 import org.hibernate.annotations.TenantId;
 import org.hibernate.boot.Metadata;
 import org.hibernate.boot.spi.BootstrapContext;
@@ -67,8 +68,25 @@ public final class HibernateKeyCheck implements Integrator {
                 }
             }
         }
-        if (!columns.isEmpty()) {
+        if (columns.isEmpty()) {
+            return;
+        }
+        if (ClassUtils.isPresent("org.hibernate.jpa.event.spi.CallbackRegistry", Integrator.class.getClassLoader())) {
             factory.addObserver(new HibernateColumns(columns));
+        } else {
+            columns.values().forEach(found -> found.forEach(HibernateKeyCheck::requirePlainKey));
+        }
+    }
+
+    /** Hibernate 8 has dropped the registry of callbacks, through which all but plain keys are filled and checked. */
+    private static void requirePlainKey(HibernateColumn column) {
+        if (!column.isKey() || column.isSeries()) {
+            throw column.type()
+                    .misuse(
+                            (column.isSeries() ? "names a series" : "is on a column that is no key")
+                                    + ", which works on Hibernate 6 and 7, but not on " + Version.getVersionString(),
+                            "Use Hibernate 6 or 7, upgrade the starter, or remove the annotation and set the value"
+                                    + " yourself.");
         }
     }
 
