@@ -38,8 +38,11 @@ import org.axonframework.eventhandling.GenericEventMessage;
 import org.jooq.DSLContext;
 import org.jooq.Field;
 import org.jooq.SQLDialect;
+import org.jooq.TableField;
+import org.jooq.UniqueKey;
 import org.jooq.impl.CustomTable;
 import org.jooq.impl.DSL;
+import org.jooq.impl.Internal;
 import org.jooq.impl.SQLDataType;
 import org.jooq.impl.UpdatableRecordImpl;
 import org.junit.jupiter.api.AfterAll;
@@ -266,12 +269,20 @@ class ExamplesTest {
         UploadRecord record = jooq.newRecord(UploadTable.UPLOAD);
         record.set(UploadTable.UPLOAD.name, "by jOOQ");
         record.insert();
+        jooq.newRecord(UploadTable.UPLOAD, new PrimitiveUpload(0, "from a primitive"))
+                .insert();
+        jooq.newRecord(UploadTable.UPLOAD, new PrimitiveUpload(0, "merged")).merge();
         assertThat(sql.queryForList(
                         "SELECT name FROM upload WHERE id BETWEEN ? AND ? ORDER BY id",
                         String.class,
                         before,
                         ids.nextId()))
-                .containsExactly("by JdbcClient", "by jOOQ");
+                .containsExactly("by JdbcClient", "by jOOQ", "from a primitive", "merged");
+
+        sql.execute("CREATE TABLE upper_upload (\"ID\" bigint PRIMARY KEY, name text)");
+        jooq.newRecord(UploadTable.UPPER).insert();
+        assertThat(sql.queryForObject("SELECT \"ID\" FROM upper_upload", Long.class))
+                .isBetween(before, ids.nextId());
     }
 
     @Test
@@ -415,7 +426,8 @@ class ExamplesTest {
     /** What jOOQ's generator would write. */
     static final class UploadTable extends CustomTable<UploadRecord> {
         static final UploadTable UPLOAD = new UploadTable();
-        final Field<Long> id = createField(DSL.name("id"), SQLDataType.BIGINT);
+        static final UpperTable UPPER = new UpperTable();
+        final TableField<UploadRecord, Long> id = createField(DSL.name("id"), SQLDataType.BIGINT);
         final Field<String> name = createField(DSL.name("name"), SQLDataType.VARCHAR);
 
         private UploadTable() {
@@ -423,10 +435,36 @@ class ExamplesTest {
         }
 
         @Override
+        public UniqueKey<UploadRecord> getPrimaryKey() {
+            return Internal.createUniqueKey(this, id);
+        }
+
+        @Override
         public Class<UploadRecord> getRecordType() {
             return UploadRecord.class;
         }
     }
+
+    static final class UpperTable extends CustomTable<UpperRecord> {
+        final Field<Long> id = createField(DSL.name("ID"), SQLDataType.BIGINT);
+
+        private UpperTable() {
+            super(DSL.name("upper_upload"));
+        }
+
+        @Override
+        public Class<UpperRecord> getRecordType() {
+            return UpperRecord.class;
+        }
+    }
+
+    public static final class UpperRecord extends UpdatableRecordImpl<UpperRecord> {
+        public UpperRecord() {
+            super(UploadTable.UPPER);
+        }
+    }
+
+    public record PrimitiveUpload(long id, String name) {}
 
     public static final class UploadRecord extends UpdatableRecordImpl<UploadRecord> {
         public UploadRecord() {
