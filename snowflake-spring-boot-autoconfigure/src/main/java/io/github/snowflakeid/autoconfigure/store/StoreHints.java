@@ -38,6 +38,8 @@ final class StoreHints implements RuntimeHintsRegistrar {
                 .registerType(jedis, MemberCategory.INVOKE_PUBLIC_METHODS)
                 .registerType(
                         TypeReference.of(RedisStoreConfiguration.PACKAGE + "lettuce.LettuceConnectionFactory"),
-                        type -> type.withField("configuration"));
+                        type -> type.withField("configuration"))
+                .registerTypeIfPresent(
+                        loader, "redis.clients.jedis.JedisSentinelPool", type -> type.withField("masterListeners"));
     }
 }
