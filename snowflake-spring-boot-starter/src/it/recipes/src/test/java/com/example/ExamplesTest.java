@@ -196,6 +196,13 @@ class ExamplesTest {
     }
 
     @Test
+    void anArticleGetsItsKeyWhenItIsSaved() {
+        Article article = new Article();
+        transactions.executeWithoutResult(status -> entities.persist(article));
+        assertThat(sql.queryForList("SELECT id FROM article", Long.class)).containsExactly(article.id);
+    }
+
+    @Test
     void aPurchaseIsNumberedAtItsInsert() {
         transactions.executeWithoutResult(status -> entities.persist(new Purchase()));
         assertThat(sql.queryForList("SELECT receipt FROM purchase", String.class))
