@@ -6,6 +6,7 @@ import io.github.snowflakeid.counter.internal.CounterSettings;
 import io.github.snowflakeid.internal.Defaults;
 import io.github.snowflakeid.internal.Log;
 import io.github.snowflakeid.internal.SettingException;
+import io.github.snowflakeid.internal.numbering.TextFormats;
 import io.github.snowflakeid.internal.run.Platform;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -43,6 +44,7 @@ public final class IdCounters implements AutoCloseable {
     private final String namespace;
     private final Log log;
     private final InstantSource defaultClock;
+    private final TextFormats formats = new TextFormats();
     private final CounterRegistry registry;
 
     /**
@@ -71,7 +73,7 @@ public final class IdCounters implements AutoCloseable {
         this.defaultStore = store;
         this.namespace = CounterSettings.requireName("namespace", namespace);
         this.log = log;
-        registry = new CounterRegistry(Platform.JVM);
+        registry = new CounterRegistry(Platform.JVM, formats);
     }
 
     /**
@@ -97,6 +99,7 @@ public final class IdCounters implements AutoCloseable {
     @Override
     public void close() {
         registry.close();
+        formats.clear();
     }
 
     /** Builds a counter. Errors name each setting by its {@code snowflake.counters.<name>.*} property. */

@@ -62,7 +62,7 @@ public final class CounterRegistry implements Checkpoints.Member {
     private static final int MOST_FIRST_STARTS_WARNED_OF = 20;
 
     private final Platform platform;
-    private final TextFormats formats = new TextFormats();
+    private final TextFormats formats;
     private final AtomicLong firstStarts = new AtomicLong();
 
     // This object's lock guards changes to all that follow.
@@ -83,8 +83,9 @@ public final class CounterRegistry implements Checkpoints.Member {
     private volatile boolean closed;
     private boolean suspended;
 
-    public CounterRegistry(Platform platform) {
+    public CounterRegistry(Platform platform, TextFormats formats) {
         this.platform = platform;
+        this.formats = formats;
         Checkpoints.join(Checkpoints.Stage.RESERVATIONS, this);
     }
 
@@ -262,7 +263,6 @@ public final class CounterRegistry implements Checkpoints.Member {
         synchronized (this) {
             closed = true;
         }
-        formats.clear();
         suspend();
     }
 

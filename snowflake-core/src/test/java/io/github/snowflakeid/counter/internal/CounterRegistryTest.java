@@ -9,6 +9,7 @@ import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters.Reset;
 import io.github.snowflakeid.internal.Log;
+import io.github.snowflakeid.internal.numbering.TextFormats;
 import io.github.snowflakeid.internal.run.Platform;
 import io.github.snowflakeid.testing.MapStore;
 import java.time.Duration;
@@ -45,7 +46,7 @@ class CounterRegistryTest {
                 return super.compareAndSet(namespace, key, expected, value);
             }
         };
-        CounterRegistry registry = new CounterRegistry(Platform.JVM);
+        CounterRegistry registry = new CounterRegistry(Platform.JVM, new TextFormats());
         try {
             Counter impatient = registry.add(settings, store, () -> store, 10_000);
             Counter patient = registry.add(settings, store, () -> store, 10_000);
@@ -64,22 +65,24 @@ class CounterRegistryTest {
     @Test
     void aCounterThatNobodyHoldsIsForgottenAndGoesOnWithoutAGap() {
         AtomicLong skipped = new AtomicLong();
-        CounterRegistry registry = new CounterRegistry(new Platform() {
-            @Override
-            public long uptimeMillis() {
-                return JVM.uptimeMillis() + skipped.get();
-            }
+        CounterRegistry registry = new CounterRegistry(
+                new Platform() {
+                    @Override
+                    public long uptimeMillis() {
+                        return JVM.uptimeMillis() + skipped.get();
+                    }
 
-            @Override
-            public void park(long nanos) {
-                JVM.park(nanos);
-            }
+                    @Override
+                    public void park(long nanos) {
+                        JVM.park(nanos);
+                    }
 
-            @Override
-            public int random(int bound) {
-                return JVM.random(bound);
-            }
-        });
+                    @Override
+                    public int random(int bound) {
+                        return JVM.random(bound);
+                    }
+                },
+                new TextFormats());
         MarkStore store = new MapStore();
         Function<String, IdCounter> build = name -> registry.awaitStart(
                 registry.add(

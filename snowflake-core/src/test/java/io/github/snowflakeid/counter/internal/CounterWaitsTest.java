@@ -8,6 +8,7 @@ import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters.Reset;
 import io.github.snowflakeid.internal.Log;
+import io.github.snowflakeid.internal.numbering.TextFormats;
 import io.github.snowflakeid.internal.run.Platform;
 import io.github.snowflakeid.testing.Logs;
 import java.time.InstantSource;
@@ -26,7 +27,7 @@ class CounterWaitsTest {
 
     private final Logs logs = new Logs();
     private final World world = new World();
-    private final CounterRegistry registry = new CounterRegistry(world);
+    private final CounterRegistry registry = new CounterRegistry(world, new TextFormats());
 
     @AfterEach
     void close() {

@@ -3,6 +3,7 @@ package io.github.snowflakeid.counter.internal;
 import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.counter.IdCounters.Reset;
 import io.github.snowflakeid.internal.Log;
+import io.github.snowflakeid.internal.numbering.TextFormats;
 import io.github.snowflakeid.internal.run.Platform;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
@@ -23,7 +24,10 @@ final class SimulatedInstance implements Platform, InstantSource, System.Logger 
 
     private final CounterSimulation world;
     private final CounterSettings settings;
-    private final CounterRegistry registry = new CounterRegistry(this);
+    /** Trying the formats anew in each of thousands of instances would take minutes. */
+    private static final TextFormats FORMATS = new TextFormats();
+
+    private final CounterRegistry registry = new CounterRegistry(this, FORMATS);
     private Job thread;
     private final Counter counter;
     private final List<Long> readings = new ArrayList<>();
