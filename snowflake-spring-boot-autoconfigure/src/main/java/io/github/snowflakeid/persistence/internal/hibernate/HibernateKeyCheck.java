@@ -1,6 +1,5 @@
 package io.github.snowflakeid.persistence.internal.hibernate;
 
-import java.util.Optional;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.persistence.SnowflakeId;
 import io.github.snowflakeid.persistence.internal.hibernate.HibernateColumn.Step;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.hibernate.Version;
 import org.hibernate.annotations.TenantId;
