@@ -1,12 +1,11 @@
 package io.github.snowflakeid.samples.orders;
 
+import io.github.snowflakeid.persistence.SnowflakeId;
+import io.github.snowflakeid.series.DocumentNumber;
 import jakarta.persistence.AttributeOverride;
 import jakarta.persistence.Column;
 import jakarta.persistence.EmbeddedId;
-import io.github.snowflakeid.persistence.SnowflakeId;
-import io.github.snowflakeid.series.DocumentNumber;
 import jakarta.persistence.Entity;
-import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import jakarta.persistence.UniqueConstraint;
 import jakarta.persistence.Version;
