@@ -11,12 +11,14 @@ import java.net.SocketTimeoutException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a real process with no strategy may do depends on how it was started. */
+@Tag("full")
 class LaunchIT {
 
     private static final String BUILD = System.getProperty("java.class.path");

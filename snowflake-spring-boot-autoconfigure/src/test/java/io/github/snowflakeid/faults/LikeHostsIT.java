@@ -52,7 +52,7 @@ class LikeHostsIT {
     }
 
     @Test
-    @Tag("server")
+    @Tag("full")
     void onPostgres() throws Exception {
         try (Database postgres = Database.postgres()) {
             assertNoRepeatAndASeries(postgres);
