@@ -30,6 +30,7 @@ final class SeriesRows {
 
     private static final int MYSQL_RECORD_CHANGED = 1020;
     private static final int MYSQL_LOCK_WAIT_TIMEOUT = 1205;
+    private static final int MARIADB_STATEMENT_TIMEOUT = 1969;
     private static final String POSTGRESQL_LOCK_NOT_AVAILABLE = "55P03";
 
     private static final String WHERE =
@@ -219,6 +220,7 @@ final class SeriesRows {
     private static boolean isConflict(SQLException e) {
         return POSTGRESQL_LOCK_NOT_AVAILABLE.equals(e.getSQLState())
                 || e.getErrorCode() == MYSQL_LOCK_WAIT_TIMEOUT
+                || e.getErrorCode() == MARIADB_STATEMENT_TIMEOUT
                 || e.getErrorCode() == MYSQL_RECORD_CHANGED;
     }
 
