@@ -74,18 +74,29 @@ class BusyPoolTest {
                 }));
     }
 
+    /**
+     * H2 reports an ended session in a way that Hikari does not take for a broken connection, and Hikari does not test
+     * a connection that was just used. So the store's own retries could keep the dead one in the pool. The system
+     * property makes every connection count as just used.
+     */
     @Test
-    void theStoreFollowsAChangeOfThePoolsLogin() {
+    void theStoreGetsPastADeadConnectionAndFollowsAChangeOfThePoolsLogin() {
         String url = "jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1";
-        application("spring.datasource.url=" + url, "spring.datasource.username=sa", "spring.datasource.password=old")
+        application(
+                        "spring.datasource.url=" + url,
+                        "spring.datasource.username=sa",
+                        "spring.datasource.password=old",
+                        "spring.datasource.hikari.maximum-pool-size=1")
+                .withSystemProperties("com.zaxxer.hikari.aliveBypassWindowMs=600000")
                 .run(context -> {
+                    IdCounters counters = context.getBean(IdCounters.class);
+                    counters.builder("before").build().next();
                     context.getBean(HikariDataSource.class).setPassword("new");
                     JdbcTemplate admin = new JdbcTemplate(new DriverManagerDataSource(url, "sa", "old"));
                     admin.execute(
                             "ALTER USER sa SET PASSWORD 'new'; SELECT ABORT_SESSION(SESSION_ID) FROM INFORMATION_SCHEMA.SESSIONS WHERE SESSION_ID <> SESSION_ID()");
 
-                    assertThat(context.getBean(IdCounters.class)
-                                    .builder("a")
+                    assertThat(counters.builder("after")
                                     .acquireTimeout(Duration.ofSeconds(10))
                                     .build()
                                     .next())

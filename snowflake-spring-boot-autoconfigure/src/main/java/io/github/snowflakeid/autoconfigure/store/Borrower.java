@@ -92,7 +92,7 @@ final class Borrower extends AbstractDataSource implements Checkpoints.Member, A
             if (pool == null || (before != null && !before.equals(pool)) || !pool.equals(livePool())) {
                 return connection;
             }
-            Place place = Place.of(connection);
+            Place place = pool.placeOf(connection);
             Place usual = homeOf(pool);
             if (usual != null && place.isSwitchedFrom(usual)) {
                 return insteadOfSwitched(connection, place, usual, pool);

@@ -3,6 +3,7 @@ package io.github.snowflakeid.autoconfigure.store;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
+import com.zaxxer.hikari.pool.ProxyConnection;
 import com.zaxxer.hikari.util.Credentials;
 import java.lang.reflect.Method;
 import java.sql.Connection;
@@ -55,6 +56,21 @@ record LivePool(HikariPool pool, boolean bare) {
         return (pool.getActiveConnections() >= pool.config.getMaximumPoolSize()
                         && pool.getThreadsAwaitingConnection() > 0)
                 || pool.poolState == HikariPool.POOL_SUSPENDED;
+    }
+
+    /**
+     * Evicts a connection that cannot say where it is. Hikari does not know every driver's word for a dead connection,
+     * and tests none that was just used, so our retries would keep it in the pool.
+     */
+    Place placeOf(Connection borrowed) throws SQLException {
+        try {
+            return Place.of(borrowed);
+        } catch (SQLException e) {
+            if (borrowed instanceof ProxyConnection) {
+                pool.evictConnection(borrowed);
+            }
+            throw e;
+        }
     }
 
     long timeoutMillis() {

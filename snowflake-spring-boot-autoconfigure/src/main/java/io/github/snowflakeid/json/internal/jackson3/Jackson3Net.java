@@ -2,6 +2,7 @@ package io.github.snowflakeid.json.internal.jackson3;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
+import java.io.OutputStream;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -9,11 +10,16 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.TokenStreamContext;
+import tools.jackson.core.io.CharacterEscapes;
+import tools.jackson.core.io.IOContext;
 import tools.jackson.core.io.NumberOutput;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonFactoryBuilder;
 import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.core.json.UTF8JsonGenerator;
 import tools.jackson.core.util.JsonGeneratorDelegate;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.SerializationConfig;
@@ -31,14 +37,49 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
         }
         Map<Class<?>, Set<String>> known = new ConcurrentHashMap<>();
         Function<Class<?>, Set<String>> find = type -> numbersOf(type, given.serializationConfig());
+        Check check = new Check(rule, type -> known.computeIfAbsent(type, find));
         boolean numeric = !given.isEnabled(JsonWriteFeature.WRITE_NUMBERS_AS_STRINGS);
-        JsonFactory factory = given.tokenStreamFactory()
+        JsonFactoryBuilder settings = given.tokenStreamFactory()
                 .rebuild()
-                .addDecorator((own, out) -> numeric && applies.getAsBoolean()
-                        ? new Filter(out, rule, type -> known.computeIfAbsent(type, find))
-                        : out)
-                .build();
+                .addDecorator(
+                        (own, out) -> numeric && !isOurs(out) && applies.getAsBoolean() ? new Filter(out, check) : out);
+        JsonFactory factory = new JsonFactory(settings) {
+            private static final long serialVersionUID = 1L;
+
+            /** A subclass of the usual generator saves the filter's extra call for each token. */
+            @Override
+            protected JsonGenerator _createUTF8Generator(ObjectWriteContext mapper, IOContext io, OutputStream body) {
+                if (!numeric || !applies.getAsBoolean()) {
+                    return super._createUTF8Generator(mapper, io, body);
+                }
+                CharacterEscapes escapes = mapper.getCharacterEscapes();
+                return new UTF8JsonGenerator(
+                        mapper,
+                        io,
+                        mapper.getStreamWriteFeatures(_streamWriteFeatures),
+                        mapper.getFormatWriteFeatures(_formatWriteFeatures),
+                        body,
+                        mapper.getRootValueSeparator(_rootValueSeparator),
+                        escapes != null ? escapes : _characterEscapes,
+                        mapper.getPrettyPrinter(),
+                        _maximumNonEscapedChar,
+                        _quoteChar) {
+                    private final char[] digits = new char[20];
+
+                    @Override
+                    public JsonGenerator writeNumber(long value) {
+                        return check.quotes(value, this)
+                                ? writeString(digits, 0, NumberOutput.outputLong(value, digits, 0))
+                                : super.writeNumber(value);
+                    }
+                };
+            }
+        };
         return new Copy(given, factory).build();
+    }
+
+    private static boolean isOurs(JsonGenerator out) {
+        return out.getClass().getNestHost() == Jackson3Net.class;
     }
 
     /** The properties of a class that {@link JsonFormat} declares as numbers. */
@@ -56,7 +97,7 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
                                 .shape()
                                 .isNumeric())
                 .map(BeanPropertyDefinition::getName)
-                .collect(Collectors.toSet());
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     /** Only a subclass of the builder can give a mapper's copy another factory. */
@@ -68,24 +109,17 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
     }
 
     private static final class Filter extends JsonGeneratorDelegate {
-        private final UnsafeNumbers rule;
-        private final Function<Class<?>, Set<String>> numbers;
-        private final char[] digits = new char[20];
 
-        Filter(JsonGenerator out, UnsafeNumbers rule, Function<Class<?>, Set<String>> numbers) {
+        private final Check check;
+
+        Filter(JsonGenerator out, Check check) {
             super(out, false);
-            this.rule = rule;
-            this.numbers = numbers;
+            this.check = check;
         }
 
         @Override
         public JsonGenerator writeNumber(long value) {
-            if (UnsafeNumbers.isUnsafe(value) && quotes()) {
-                delegate.writeString(digits, 0, NumberOutput.outputLong(value, digits, 0));
-            } else {
-                delegate.writeNumber(value);
-            }
-            return this;
+            return check.quotes(value, delegate) ? writeString(Long.toString(value)) : super.writeNumber(value);
         }
 
         @Override
@@ -96,9 +130,15 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
             }
             return writeEndArray();
         }
+    }
 
-        private boolean quotes() {
-            for (TokenStreamContext at = streamWriteContext(); at != null; at = at.getParent()) {
+    private record Check(UnsafeNumbers rule, Function<Class<?>, Set<String>> numbers) {
+
+        boolean quotes(long value, JsonGenerator out) {
+            if (!UnsafeNumbers.isUnsafe(value)) {
+                return false;
+            }
+            for (TokenStreamContext at = out.streamWriteContext(); at != null; at = at.getParent()) {
                 Object owner = at.currentValue();
                 if (at.hasCurrentName()
                         && owner != null
@@ -107,20 +147,16 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
                 }
             }
             try {
-                return rule.quotes(this::place);
+                return rule.quotes(() -> place(out.streamWriteContext()));
             } catch (IllegalStateException refused) {
                 // Jackson would close the open brackets, and half a reply would then look whole.
-                delegate.configure(StreamWriteFeature.AUTO_CLOSE_CONTENT, false);
+                out.configure(StreamWriteFeature.AUTO_CLOSE_CONTENT, false);
                 throw refused;
             }
         }
 
-        private String place() {
-            TokenStreamContext at = streamWriteContext();
-            while (at.inArray()) {
-                at = at.getParent();
-            }
-            return UnsafeNumbers.place(at.currentValue(), at.currentName());
+        private static String place(TokenStreamContext at) {
+            return at.inArray() ? place(at.getParent()) : UnsafeNumbers.place(at.currentValue(), at.currentName());
         }
     }
 }
