@@ -18,6 +18,11 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
 
 /** What the default of {@code snowflake.json.unsafe-numbers} adds when Spring MVC writes a page of 20 orders. */
 final class UnsafeNumberCost {
+
+    private static final int JVMS = 11;
+    private static final int PAIRS = 1_000;
+    private static final int REPLIES_IN_A_TURN = 50;
+
     record Item(String name, int quantity, long cents) {}
 
     record Order(long id, long customerId, String status, String address, Instant created, List<Item> items) {}
@@ -26,28 +31,51 @@ final class UnsafeNumberCost {
 
     private UnsafeNumberCost() {}
 
-    static Table table() {
-        HttpMessageConverter<Object> auto = converter("auto");
-        HttpMessageConverter<Object> ignore = converter("ignore");
-        List<Order> large = page(1L << 60);
-        List<Order> small = page(1_000_000);
-        if (!quotesIds(auto, large) || quotesIds(ignore, large)) {
-            throw new IllegalStateException("Only the converter for auto should quote IDs. Mend the benchmark.");
+    /** Each JVM compiles the code in its own way, which moves the result by as much as the cost. */
+    static Table table() throws IOException, InterruptedException {
+        Table table = new Table("Keys", "`ignore`, µs a reply", "Added by `auto`", "Lowest and highest JVM");
+        for (long firstKey : new long[] {1L << 60, 1_000_000}) {
+            double[] micros = new double[JVMS];
+            double[] added = new double[JVMS];
+            for (int jvm = 0; jvm < JVMS; jvm++) {
+                List<String> figures =
+                        Jvm.CURRENT.lastLine(Jvm.CLASS_PATH, UnsafeNumberCost.class.getName(), "" + firstKey);
+                micros[jvm] = Double.parseDouble(figures.get(0));
+                added[jvm] = 100 * (Double.parseDouble(figures.get(1)) - 1);
+            }
+            table.row(
+                    firstKey > Integer.MAX_VALUE ? "40 Snowflake IDs" : "40 small numbers",
+                    Table.format("%.1f", Table.percentile(micros, 50)),
+                    Table.format("%.1f%%", Table.percentile(added, 50)),
+                    Table.format("%.1f%% and %.1f%%", Table.percentile(added, 0), Table.percentile(added, 100)));
         }
-        double[] rates =
-                Turns.rates(1, writer(auto, large), writer(ignore, large), writer(auto, small), writer(ignore, small));
-        return new Table("Keys", "`auto`, µs a reply", "`ignore`", "Added")
-                .row(cells("40 Snowflake IDs", rates[0], rates[1]))
-                .row(cells("40 small numbers", rates[2], rates[3]));
+        return table;
     }
 
-    private static String[] cells(String keys, double auto, double ignore) {
-        return new String[] {
-            keys,
-            Table.format("%.2f", 1e6 / auto),
-            Table.format("%.2f", 1e6 / ignore),
-            Table.format("%.1f%%", 100 * (ignore / auto - 1))
-        };
+    /** The machine's speed drifts by more than the cost, so each turn is compared with the one just before it. */
+    public static void main(String[] firstKey) {
+        HttpMessageConverter<Object> auto = converter("auto");
+        HttpMessageConverter<Object> ignore = converter("ignore");
+        List<Order> page = page(Long.parseLong(firstKey[0]));
+        if (quotesIds(auto, page) != (page.get(0).id() > Integer.MAX_VALUE) || quotesIds(ignore, page)) {
+            throw new IllegalStateException("Only the converter for auto should quote IDs. Mend the benchmark.");
+        }
+        double[] micros = new double[PAIRS];
+        double[] ratios = new double[PAIRS];
+        for (int pair = -3 * PAIRS; pair < PAIRS; pair++) {
+            int at = Math.max(0, pair);
+            micros[at] = micros(writer(ignore, page));
+            ratios[at] = micros(writer(auto, page)) / micros[at];
+        }
+        System.out.println(Table.percentile(micros, 50) + " " + Table.percentile(ratios, 50));
+    }
+
+    private static double micros(Runnable writer) {
+        long start = System.nanoTime();
+        for (int reply = 0; reply < REPLIES_IN_A_TURN; reply++) {
+            writer.run();
+        }
+        return (System.nanoTime() - start) / 1e3 / REPLIES_IN_A_TURN;
     }
 
     private static List<Order> page(long firstKey) {

@@ -89,7 +89,8 @@ class UnsafeNumbersTest {
             long nanos,
 
             @JsonFormat(shape = JsonFormat.Shape.NUMBER) List<Long> b,
-            @JsonStringId long c) {}
+            @JsonStringId long c,
+            @JsonStringId Map<Long, Long> d) {}
 
     public interface Projection {
         long getId();
@@ -111,7 +112,8 @@ class UnsafeNumbersTest {
                                     new BootsMapper().valueToTree(Map.of("tree", ID)));
                         case "projection" ->
                             new SpelAwareProxyProjectionFactory().createProjection(Projection.class, Map.of("id", ID));
-                        case "declared" -> new Declared(ID, List.of(ID), ID);
+                        case "declared" -> new Declared(ID, List.of(ID), ID, Map.of(ID, ID));
+                        case "keyed" -> Map.of("totals", Map.of(ID, 1));
                         case "late" -> {
                             List<Long> many = new ArrayList<>(Collections.nCopies(5_000, SAFE));
                             many.add(ID);
@@ -119,6 +121,11 @@ class UnsafeNumbersTest {
                         }
                         default -> List.of(SAFE, -SAFE, SAFE + 1, Long.MIN_VALUE);
                     });
+        }
+
+        @GetMapping("/negotiated")
+        List<Object> negotiated() {
+            return List.of(List.of(new Row(ID)), new long[] {ID});
         }
 
         @GetMapping("/problem")
@@ -158,6 +165,14 @@ class UnsafeNumbersTest {
 
         HttpResponse<String> get(String path) throws Exception {
             return HTTP.send(request(path), HttpResponse.BodyHandlers.ofString());
+        }
+
+        HttpResponse<String> inUtf16(String path) throws Exception {
+            return HTTP.send(
+                    HttpRequest.newBuilder(request(path), (name, value) -> true)
+                            .header("Accept", "application/json;charset=UTF-16BE")
+                            .build(),
+                    HttpResponse.BodyHandlers.ofString(StandardCharsets.UTF_16BE));
         }
 
         /** The status and all that arrived. A stream that has begun can only fail by breaking off. */
@@ -211,6 +226,7 @@ class UnsafeNumbersTest {
                                 .isEqualTo(json("[#,-#,'9007199254740992','-9223372036854775808']", SAFE));
                         assertThat(client.get("/value/declared").body())
                                 .contains(json("'a_nanos':#", ID), json("'b':[#]", ID), json("'c':'#'", ID));
+                        assertThat(client.get("/value/keyed").body()).isEqualTo(json("{'totals':{'#':1}}", ID));
                         Object mapper = context.getBean(BootsMapper.class.getSuperclass());
                         assertThat(mapper.getClass()
                                         .getMethod("writeValueAsString", Object.class)
@@ -236,6 +252,9 @@ class UnsafeNumbersTest {
                                     .matches("(?s)(500|broken) .*")
                                     .doesNotContain("" + ID);
                         }
+                        assertThat(client.received("/value/keyed"))
+                                .startsWith("500 ")
+                                .doesNotContain("" + ID);
                         assertThat(client.get("/value/declared").statusCode()).isEqualTo(200);
                         assertThat(client.received("/value/late"))
                                 .doesNotContain("" + ID)
@@ -303,6 +322,15 @@ class UnsafeNumbersTest {
                 tomcat.stop();
                 tomcat.destroy();
             }
+        }
+
+        @Test
+        void askingForAnotherEncodingGetsNoNumberPastTheNet() {
+            application()
+                    .run(context -> serve(
+                            context,
+                            client -> assertThat(client.inUtf16("/negotiated").body())
+                                    .isEqualTo(json("[[{'createdBy':'#'}],['#']]", ID))));
         }
 
         @Test

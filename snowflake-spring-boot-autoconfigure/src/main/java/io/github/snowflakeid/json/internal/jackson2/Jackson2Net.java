@@ -1,6 +1,7 @@
 package io.github.snowflakeid.json.internal.jackson2;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonFormat.Shape;
 import com.fasterxml.jackson.core.JsonEncoding;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -12,20 +13,18 @@ import com.fasterxml.jackson.databind.MappingJsonFactory;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
-import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.deser.DefaultDeserializationContext;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.ser.DefaultSerializerProvider;
 import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
+import io.github.snowflakeid.json.internal.model.UnsafeNumbers.Mode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Filters the numbers that Jackson 2 writes into a reply. */
 public final class Jackson2Net implements UnsafeNumbers.Net {
@@ -36,9 +35,19 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
                 || !"JSON".equals(Objects.requireNonNullElse(given.getFactory().getFormatName(), "JSON"))) {
             return mapper;
         }
-        Map<Class<?>, Set<String>> known = new ConcurrentHashMap<>();
-        Function<Class<?>, Set<String>> find = type -> numbersOf(type, given.getSerializationConfig());
-        Check check = new Check(rule, type -> known.computeIfAbsent(type, find));
+        ClassValue<Map<String, Shape>> shapes = new ClassValue<>() {
+            @Override
+            protected Map<String, Shape> computeValue(Class<?> type) {
+                return given.getSerializationConfig().introspect(given.constructType(type)).findProperties().stream()
+                        .filter(each ->
+                                each.couldSerialize() && each.getAccessor().hasAnnotation(JsonFormat.class))
+                        .collect(Collectors.toUnmodifiableMap(
+                                BeanPropertyDefinition::getName,
+                                each -> each.getAccessor()
+                                        .getAnnotation(JsonFormat.class)
+                                        .shape()));
+            }
+        };
         JsonFactory own = given.getFactory();
         boolean isPlain = own.getClass() == JsonFactory.class || own.getClass() == MappingJsonFactory.class;
         return new View(given, new JsonFactory(own, given) {
@@ -51,12 +60,13 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
                 }
                 return isPlain && encoding == JsonEncoding.UTF8
                         ? super.createGenerator(body, encoding)
-                        : new Filter(own.createGenerator(body, encoding), check);
+                        : new Filter(own.createGenerator(body, encoding), new Check(rule, shapes));
             }
 
-            /** A subclass of the usual generator saves the filter's extra call for each token, about 5% of a reply. */
+            /** A subclass of the usual generator saves the filter's extra call for each token. */
             @Override
             protected JsonGenerator _createUTF8Generator(OutputStream body, IOContext context) {
+                Check check = new Check(rule, shapes);
                 JsonGenerator out =
                         new UTF8JsonGenerator(context, own.getGeneratorFeatures(), given, body, _quoteChar) {
                             @Override
@@ -65,6 +75,11 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
                                 _cfgNumbersAsStrings = usual || check.quotes(value, this);
                                 super.writeNumber(value);
                                 _cfgNumbersAsStrings = usual;
+                            }
+
+                            @Override
+                            public void writeFieldId(long key) throws IOException {
+                                super.writeFieldId(check.key(key, this));
                             }
                         };
                 if (_maximumNonEscapedChar > 0) {
@@ -76,19 +91,6 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
                 return _decorate(out.setRootValueSeparator(_rootValueSeparator));
             }
         });
-    }
-
-    /** The properties of a class that {@link JsonFormat} declares as numbers. */
-    private static Set<String> numbersOf(Class<?> type, SerializationConfig config) {
-        return config.introspect(config.constructType(type)).findProperties().stream()
-                .filter(property -> property.couldSerialize()
-                        && property.getAccessor().getAnnotation(JsonFormat.class) != null
-                        && property.getAccessor()
-                                .getAnnotation(JsonFormat.class)
-                                .shape()
-                                .isNumeric())
-                .map(BeanPropertyDefinition::getName)
-                .collect(Collectors.toUnmodifiableSet());
     }
 
     /** The application's mapper with another factory. A copy would miss later changes, and many subclasses cannot be copied. */
@@ -127,8 +129,8 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
         }
     }
 
+    /** Serves an application's own factory, and encodings other than UTF-8. */
     private static final class Filter extends JsonGeneratorDelegate {
-
         private final Check check;
 
         Filter(JsonGenerator out, Check check) {
@@ -148,6 +150,11 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
         }
 
         @Override
+        public void writeFieldId(long key) throws IOException {
+            delegate.writeFieldId(check.key(key, delegate));
+        }
+
+        @Override
         public void writeArray(long[] values, int offset, int length) throws IOException {
             writeStartArray(values, length);
             for (int i = 0; i < length; i++) {
@@ -157,33 +164,61 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
         }
     }
 
-    private record Check(UnsafeNumbers rule, Function<Class<?>, Set<String>> numbers) {
+    /** Applies the rule to one reply. The shapes are those that each class declares with {@link JsonFormat}, by property. */
+    private static final class Check {
+        private final UnsafeNumbers rule;
+        private final ClassValue<Map<String, Shape>> shapes;
 
-        boolean quotes(long value, JsonGenerator out) {
-            if (!UnsafeNumbers.isUnsafe(value)) {
-                return false;
-            }
-            for (JsonStreamContext at = out.getOutputContext(); at != null; at = at.getParent()) {
-                Object owner = at.getCurrentValue();
-                if (at.hasCurrentName()
-                        && owner != null
-                        && numbers.apply(owner.getClass()).contains(at.getCurrentName())) {
-                    return false;
-                }
-            }
-            try {
-                return rule.quotes(() -> place(out.getOutputContext()));
-            } catch (IllegalStateException refused) {
-                // Jackson would close the open brackets, and half a reply would then look whole.
-                out.configure(JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT, false);
-                throw refused;
-            }
+        /** The last class that declared no shape. A list of its instances then needs one look-up. */
+        private @Nullable Class<?> plain;
+
+        Check(UnsafeNumbers rule, ClassValue<Map<String, Shape>> shapes) {
+            this.rule = rule;
+            this.shapes = shapes;
         }
 
-        private static String place(JsonStreamContext at) {
-            return at.inArray()
-                    ? place(at.getParent())
-                    : UnsafeNumbers.place(at.getCurrentValue(), at.getCurrentName());
+        boolean quotes(long value, JsonGenerator out) {
+            boolean undeclared = UnsafeNumbers.isUnsafe(value) && !isDeclared(out, false);
+            if (undeclared && rule.mode() != Mode.STRING) {
+                report(out);
+                return false;
+            }
+            return undeclared;
+        }
+
+        /** A map's key is text, which nobody rounds, but it can still show an ID. */
+        long key(long key, JsonGenerator out) {
+            if (rule.mode() == Mode.FAIL && UnsafeNumbers.isUnsafe(key) && !isDeclared(out, true)) {
+                report(out);
+            }
+            return key;
+        }
+
+        private boolean isDeclared(JsonGenerator out, boolean orText) {
+            for (JsonStreamContext at = out.getOutputContext(); at != null; at = at.getParent()) {
+                Object owner = at.getCurrentValue();
+                if (at.inObject() && owner != null && owner.getClass() != plain && at.hasCurrentName()) {
+                    Map<String, Shape> declared = shapes.get(owner.getClass());
+                    plain = declared.isEmpty() ? owner.getClass() : plain;
+                    Shape shape = declared.getOrDefault(at.getCurrentName(), Shape.ANY);
+                    if (shape.isNumeric() || (orText && shape == Shape.STRING)) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        }
+
+        private void report(JsonGenerator out) {
+            JsonStreamContext at = out.getOutputContext();
+            while (!at.inRoot() && !at.hasCurrentName()) {
+                at = at.getParent();
+            }
+            if (rule.mode() == Mode.FAIL) {
+                // Jackson would close the open brackets, and half a reply would then look whole.
+                out.disable(JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT);
+            }
+            rule.report(at.getCurrentValue(), at.getCurrentName());
         }
     }
 }

@@ -1,14 +1,14 @@
 package io.github.snowflakeid.json.internal.jackson3;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonFormat.Shape;
 import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
+import io.github.snowflakeid.json.internal.model.UnsafeNumbers.Mode;
 import java.io.OutputStream;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamWriteFeature;
@@ -22,7 +22,6 @@ import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.core.json.UTF8JsonGenerator;
 import tools.jackson.core.util.JsonGeneratorDelegate;
 import tools.jackson.databind.JavaType;
-import tools.jackson.databind.SerializationConfig;
 import tools.jackson.databind.introspect.BeanPropertyDefinition;
 import tools.jackson.databind.introspect.ClassIntrospector;
 import tools.jackson.databind.json.JsonMapper;
@@ -35,14 +34,30 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
         if (!(mapper instanceof JsonMapper given)) {
             return mapper;
         }
-        Map<Class<?>, Set<String>> known = new ConcurrentHashMap<>();
-        Function<Class<?>, Set<String>> find = type -> numbersOf(type, given.serializationConfig());
-        Check check = new Check(rule, type -> known.computeIfAbsent(type, find));
+        ClassValue<Map<String, Shape>> shapes = new ClassValue<>() {
+            @Override
+            protected Map<String, Shape> computeValue(Class<?> type) {
+                JavaType bean = given.constructType(type);
+                ClassIntrospector classes = given.serializationConfig().classIntrospectorInstance();
+                return classes
+                        .introspectForSerialization(bean, classes.introspectClassAnnotations(bean))
+                        .findProperties()
+                        .stream()
+                        .filter(each ->
+                                each.couldSerialize() && each.getAccessor().hasAnnotation(JsonFormat.class))
+                        .collect(Collectors.toUnmodifiableMap(
+                                BeanPropertyDefinition::getName,
+                                each -> each.getAccessor()
+                                        .getAnnotation(JsonFormat.class)
+                                        .shape()));
+            }
+        };
         boolean numeric = !given.isEnabled(JsonWriteFeature.WRITE_NUMBERS_AS_STRINGS);
         JsonFactoryBuilder settings = given.tokenStreamFactory()
                 .rebuild()
-                .addDecorator(
-                        (own, out) -> numeric && !isOurs(out) && applies.getAsBoolean() ? new Filter(out, check) : out);
+                .addDecorator((own, out) -> numeric && !isOurs(out) && applies.getAsBoolean()
+                        ? new Filter(out, new Check(rule, shapes))
+                        : out);
         JsonFactory factory = new JsonFactory(settings) {
             private static final long serialVersionUID = 1L;
 
@@ -52,6 +67,7 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
                 if (!numeric || !applies.getAsBoolean()) {
                     return super._createUTF8Generator(mapper, io, body);
                 }
+                Check check = new Check(rule, shapes);
                 CharacterEscapes escapes = mapper.getCharacterEscapes();
                 return new UTF8JsonGenerator(
                         mapper,
@@ -64,13 +80,18 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
                         mapper.getPrettyPrinter(),
                         _maximumNonEscapedChar,
                         _quoteChar) {
-                    private final char[] digits = new char[20];
+                    private final byte[] digits = new byte[20];
 
                     @Override
                     public JsonGenerator writeNumber(long value) {
                         return check.quotes(value, this)
-                                ? writeString(digits, 0, NumberOutput.outputLong(value, digits, 0))
+                                ? writeRawUTF8String(digits, 0, NumberOutput.outputLong(value, digits, 0))
                                 : super.writeNumber(value);
+                    }
+
+                    @Override
+                    public JsonGenerator writePropertyId(long key) {
+                        return super.writePropertyId(check.key(key, this));
                     }
                 };
             }
@@ -82,24 +103,6 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
         return out.getClass().getNestHost() == Jackson3Net.class;
     }
 
-    /** The properties of a class that {@link JsonFormat} declares as numbers. */
-    private static Set<String> numbersOf(Class<?> type, SerializationConfig config) {
-        JavaType bean = config.constructType(type);
-        ClassIntrospector classes = config.classIntrospectorInstance();
-        return classes
-                .introspectForSerialization(bean, classes.introspectClassAnnotations(bean))
-                .findProperties()
-                .stream()
-                .filter(property -> property.couldSerialize()
-                        && property.getAccessor().getAnnotation(JsonFormat.class) != null
-                        && property.getAccessor()
-                                .getAnnotation(JsonFormat.class)
-                                .shape()
-                                .isNumeric())
-                .map(BeanPropertyDefinition::getName)
-                .collect(Collectors.toUnmodifiableSet());
-    }
-
     /** Only a subclass of the builder can give a mapper's copy another factory. */
     private static final class Copy extends JsonMapper.Builder {
         Copy(JsonMapper given, JsonFactory factory) {
@@ -108,8 +111,8 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
         }
     }
 
+    /** Serves an application's own decorators, and encodings other than UTF-8. */
     private static final class Filter extends JsonGeneratorDelegate {
-
         private final Check check;
 
         Filter(JsonGenerator out, Check check) {
@@ -123,6 +126,11 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
         }
 
         @Override
+        public JsonGenerator writePropertyId(long key) {
+            return super.writePropertyId(check.key(key, delegate));
+        }
+
+        @Override
         public JsonGenerator writeArray(long[] values, int offset, int length) {
             writeStartArray(values, length);
             for (int i = 0; i < length; i++) {
@@ -132,31 +140,61 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
         }
     }
 
-    private record Check(UnsafeNumbers rule, Function<Class<?>, Set<String>> numbers) {
+    /** Applies the rule to one reply. The shapes are those that each class declares with {@link JsonFormat}, by property. */
+    private static final class Check {
+        private final UnsafeNumbers rule;
+        private final ClassValue<Map<String, Shape>> shapes;
 
-        boolean quotes(long value, JsonGenerator out) {
-            if (!UnsafeNumbers.isUnsafe(value)) {
-                return false;
-            }
-            for (TokenStreamContext at = out.streamWriteContext(); at != null; at = at.getParent()) {
-                Object owner = at.currentValue();
-                if (at.hasCurrentName()
-                        && owner != null
-                        && numbers.apply(owner.getClass()).contains(at.currentName())) {
-                    return false;
-                }
-            }
-            try {
-                return rule.quotes(() -> place(out.streamWriteContext()));
-            } catch (IllegalStateException refused) {
-                // Jackson would close the open brackets, and half a reply would then look whole.
-                out.configure(StreamWriteFeature.AUTO_CLOSE_CONTENT, false);
-                throw refused;
-            }
+        /** The last class that declared no shape. A list of its instances then needs one look-up. */
+        private @Nullable Class<?> plain;
+
+        Check(UnsafeNumbers rule, ClassValue<Map<String, Shape>> shapes) {
+            this.rule = rule;
+            this.shapes = shapes;
         }
 
-        private static String place(TokenStreamContext at) {
-            return at.inArray() ? place(at.getParent()) : UnsafeNumbers.place(at.currentValue(), at.currentName());
+        boolean quotes(long value, JsonGenerator out) {
+            boolean undeclared = UnsafeNumbers.isUnsafe(value) && !isDeclared(out, false);
+            if (undeclared && rule.mode() != Mode.STRING) {
+                report(out);
+                return false;
+            }
+            return undeclared;
+        }
+
+        /** A map's key is text, which nobody rounds, but it can still show an ID. */
+        long key(long key, JsonGenerator out) {
+            if (rule.mode() == Mode.FAIL && UnsafeNumbers.isUnsafe(key) && !isDeclared(out, true)) {
+                report(out);
+            }
+            return key;
+        }
+
+        private boolean isDeclared(JsonGenerator out, boolean orText) {
+            for (TokenStreamContext at = out.streamWriteContext(); at != null; at = at.getParent()) {
+                Object owner = at.currentValue();
+                if (at.inObject() && owner != null && owner.getClass() != plain && at.hasCurrentName()) {
+                    Map<String, Shape> declared = shapes.get(owner.getClass());
+                    plain = declared.isEmpty() ? owner.getClass() : plain;
+                    Shape shape = declared.getOrDefault(at.currentName(), Shape.ANY);
+                    if (shape.isNumeric() || (orText && shape == Shape.STRING)) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        }
+
+        private void report(JsonGenerator out) {
+            TokenStreamContext at = out.streamWriteContext();
+            while (!at.inRoot() && !at.hasCurrentName()) {
+                at = at.getParent();
+            }
+            if (rule.mode() == Mode.FAIL) {
+                // Jackson would close the open brackets, and half a reply would then look whole.
+                out.configure(StreamWriteFeature.AUTO_CLOSE_CONTENT, false);
+            }
+            rule.report(at.currentValue(), at.currentName());
         }
     }
 }

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +32,7 @@ public final class UnsafeNumbers {
     private static final int MAX_WARNINGS = 50;
 
     private static final String DECLARE =
-            "Declare the property with @PublicId to hide it, with @JsonStringId to send its digits as a string, or with @JsonFormat(shape = NUMBER) to send a number. See snowflake.json.unsafe-numbers.";
+            "Declare the property with @PublicId to hide it, with @JsonStringId to send its digits as a string, or with @JsonFormat(shape = NUMBER) to send a number. For the keys of a map, use a typed ID. See snowflake.json.unsafe-numbers.";
 
     private final Mode mode;
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
@@ -51,28 +50,27 @@ public final class UnsafeNumbers {
         return mode;
     }
 
-    /** Tells whether to write an unsafe number as a string, or throws. A client may see the exception, so only the log has the place. */
-    public boolean quotes(Supplier<String> place) {
+    /** Warns of an unsafe number in this property, or throws. A client may see the exception, so only the log has the place. */
+    public void report(@Nullable Object owner, @Nullable String name) {
+        String place = place(owner, name);
         if (mode == Mode.FAIL) {
             LogFactory.getLog(UnsafeNumbers.class)
                     .error(Messages.of(
-                            "A reply failed, because " + Messages.quote(place.get())
+                            "A reply failed, because " + Messages.quote(place)
                                     + " is an undeclared number beyond 2^53, which may be a raw ID.",
                             DECLARE));
             throw new IllegalStateException(Messages.of("The reply has an undeclared number beyond 2^53.", DECLARE));
         }
-        if (mode == Mode.WARN && warned.size() < MAX_WARNINGS && warned.add(place.get())) {
+        if (warned.size() < MAX_WARNINGS && warned.add(place)) {
             LogFactory.getLog(UnsafeNumbers.class)
                     .warn(Messages.of(
-                            "A reply has a number beyond 2^53 in " + Messages.quote(place.get())
+                            "A reply has a number beyond 2^53 in " + Messages.quote(place)
                                     + ", which JavaScript rounds.",
                             DECLARE));
         }
-        return mode == Mode.STRING;
     }
 
-    /** Names a property of this object for the log. */
-    public static String place(@Nullable Object owner, @Nullable String name) {
+    private static String place(@Nullable Object owner, @Nullable String name) {
         if (name == null) {
             return "a list or a whole reply";
         }
