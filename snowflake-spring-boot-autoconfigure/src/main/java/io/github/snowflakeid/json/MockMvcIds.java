@@ -8,8 +8,8 @@ import io.github.snowflakeid.json.internal.jackson3.Jackson3Net;
 import io.github.snowflakeid.json.internal.model.IdModule;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
-import io.github.snowflakeid.json.internal.web.WebMvcBinding;
-import io.github.snowflakeid.json.internal.web.WebMvcBodies;
+import io.github.snowflakeid.json.internal.web.WebIds;
+import io.github.snowflakeid.json.internal.web.WebMvcIds;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,8 +55,9 @@ public final class MockMvcIds implements MockMvcConfigurer {
             modules.add(new Jackson3Module(strings, publicIds));
             nets.add(new Jackson3Net());
         }
-        new WebMvcBinding(context, publicIds, () -> true).install(context);
-        new WebMvcBodies(context, new UnsafeNumbers(UnsafeNumbers.Mode.WARN, true), modules, nets).install(context);
+        UnsafeNumbers rule = new UnsafeNumbers(UnsafeNumbers.Mode.WARN, true);
+        new WebMvcIds(context, new WebIds.Setup(publicIds, true, () -> true, strings, rule, modules, nets))
+                .install(context);
         return null;
     }
 }

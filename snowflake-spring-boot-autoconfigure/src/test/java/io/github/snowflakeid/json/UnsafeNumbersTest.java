@@ -3,7 +3,11 @@ package io.github.snowflakeid.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonIdentityInfo;
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.ObjectIdGenerators;
+import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.testing.BootsMapper;
 import io.github.snowflakeid.testing.Contexts;
 import java.io.ByteArrayOutputStream;
@@ -36,6 +40,8 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.data.domain.ScrollPosition;
+import org.springframework.data.domain.Window;
 import org.springframework.data.projection.SpelAwareProxyProjectionFactory;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ProblemDetail;
@@ -43,10 +49,19 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.http.converter.HttpMessageConverter;
 import org.springframework.http.converter.json.GsonHttpMessageConverter;
 import org.springframework.http.server.reactive.ReactorHttpHandlerAdapter;
+import org.springframework.validation.BindException;
+import org.springframework.validation.BindingResult;
+import org.springframework.validation.Errors;
+import org.springframework.validation.FieldError;
+import org.springframework.validation.Validator;
+import org.springframework.validation.annotation.Validated;
+import org.springframework.web.bind.WebDataBinder;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.InitBinder;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.bind.support.WebExchangeBindException;
 import org.springframework.web.context.WebApplicationContext;
 import org.springframework.web.reactive.config.EnableWebFlux;
 import org.springframework.web.server.adapter.WebHttpHandlerBuilder;
@@ -153,6 +168,66 @@ class UnsafeNumbersTest {
         @GetMapping(path = "/array", produces = "application/json")
         Flux<Row> array() {
             return Flux.just(new Row(ID));
+        }
+    }
+
+    record Purchase(@PublicId("ord") long id) {}
+
+    record Refund(@JsonIgnore Purchase purchase) {
+        public long getPurchaseId() {
+            return purchase.id();
+        }
+    }
+
+    /** The ways in which a declared key gets out of its property. */
+    @RestController
+    static class Escapes {
+        @GetMapping("/keyset")
+        Map<String, Object> keyset() {
+            Window<Purchase> window =
+                    Window.from(List.of(new Purchase(ID)), index -> ScrollPosition.forward(Map.of("after", ID)));
+            return Map.of("content", window.getContent(), "next", window.positionAt(0));
+        }
+
+        @GetMapping("/derived")
+        Refund derived() {
+            return new Refund(new Purchase(ID));
+        }
+
+        @InitBinder
+        void refuseEveryPurchase(WebDataBinder binder) {
+            if (binder.getObjectName().equals("purchase")) {
+                binder.addValidators(Validator.forInstanceOf(
+                        Purchase.class, (purchase, errors) -> errors.rejectValue("id", "closed")));
+            }
+        }
+
+        @GetMapping("/rejected")
+        Purchase rejected(@Validated Purchase purchase) {
+            return purchase;
+        }
+
+        @ExceptionHandler({BindException.class, WebExchangeBindException.class})
+        ResponseEntity<List<FieldError>> echo(Exception failure) {
+            return ResponseEntity.status(HttpStatus.CONFLICT).body(((Errors) failure).getFieldErrors());
+        }
+
+        @GetMapping("/formatted")
+        Map<String, Object> formatted(@Validated Purchase purchase, BindingResult errors) {
+            return Map.of("value", errors.getFieldValue("id"));
+        }
+    }
+
+    @RestController
+    static class DeepIdentity {
+        @JsonIdentityInfo(generator = ObjectIdGenerators.PropertyGenerator.class, property = "id")
+        record Node(@PublicId("ord") long id) {}
+
+        record Tree(Node root) {}
+
+        @GetMapping("/tree")
+        Tree tree() {
+            return new Tree(new Node(ID));
         }
     }
 
@@ -267,6 +342,42 @@ class UnsafeNumbersTest {
         }
 
         @Test
+        void aKeyThatLeavesItsPropertyIsAPublicIdOrFailsTheReply(CapturedOutput log) {
+            application(KEYS)
+                    .withUserConfiguration(Escapes.class)
+                    .run(context -> serve(context, client -> {
+                        String text = context.getBean(PublicIds.class).encode("ord", ID);
+                        for (String path : List.of("/keyset", "/derived", "/rejected?id=" + text)) {
+                            // Once an exception handler has failed, Spring answers for the validation error by itself.
+                            assertThat(client.received(path))
+                                    .as(path)
+                                    .matches("(?s)(400|500) .*")
+                                    .doesNotContain("" + ID);
+                        }
+                        assertThat(client.get("/formatted?id=" + text).body()).isEqualTo(json("{'value':'#'}", text));
+                    }));
+            assertThat(log.getAll().lines().filter(line -> line.contains("A reply failed")))
+                    .anyMatch(line -> line.contains("after"))
+                    .anyMatch(line -> line.contains("Refund.purchaseId"))
+                    .anyMatch(line -> line.contains("FieldError.rejectedValue"));
+        }
+
+        @Test
+        void startUpLooksDeepIntoTheTypesOnlyIfThereAreKeys() {
+            application(KEYS)
+                    .withUserConfiguration(DeepIdentity.class)
+                    .run(context ->
+                            assertThat(context).getFailure().hasMessageContaining("@JsonIdentityInfo would show"));
+            application()
+                    .withUserConfiguration(DeepIdentity.class)
+                    .run(context -> serve(
+                            context,
+                            client -> assertThat(client.received("/tree"))
+                                    .matches("(?s)(406|500|broken) .*")
+                                    .doesNotContain("" + ID)));
+        }
+
+        @Test
         void warnKeepsTheNumberAndNamesEachPropertyOnce(CapturedOutput log) {
             application(KEYS, MODE + "warn")
                     .run(context -> serve(context, client -> client.assertEveryRoadHas("" + ID)));
@@ -348,6 +459,9 @@ class UnsafeNumbersTest {
                             .hasMessageContainingAll("unsafe-numbers cannot catch", "Gson"));
             gson.withPropertyValues(KEYS, MODE + "ignore")
                     .run(context -> assertThat(context).hasNotFailed());
+            gson.withUserConfiguration(Escapes.class)
+                    .run(context ->
+                            assertThat(context).getFailure().hasMessageContaining("GsonHttpMessageConverter ignores"));
             gson.withPropertyValues("snowflake.json.string-ids=true")
                     .run(context ->
                             assertThat(context).getFailure().hasMessageContainingAll("string-ids cannot work", "Gson"));

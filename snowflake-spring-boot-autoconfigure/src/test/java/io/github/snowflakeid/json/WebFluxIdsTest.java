@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.WebFluxSlice;
+import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.context.runner.ReactiveWebApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
@@ -12,6 +14,7 @@ import org.springframework.test.web.reactive.server.WebTestClient;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.reactive.config.WebFluxConfigurationSupport;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 @WebFluxSlice
@@ -42,9 +45,11 @@ class WebFluxIdsTest extends PublicIdRequestContract {
 
     @Test
     void aReturnedStringIdIsAString() {
-        own.withUserConfiguration(Returns.class)
-                .run(context -> assertThat(get(client(context), "/id", "").getResponseBody())
-                        .isEqualTo("\"" + ID + "\""));
+        own.withUserConfiguration(Returns.class).run(context -> {
+            assertThat(get(client(context), "/id", "").getResponseBody()).isEqualTo("\"" + ID + "\"");
+            assertThat(get(client(context), "/stream", "").getResponseBody()).isEqualTo("[\"1\",\"2\"]");
+            assertThat(get(client(context), "/gaps", "").getResponseBody()).isEqualTo("[\"1\",null]");
+        });
     }
 
     @RestController
@@ -53,6 +58,18 @@ class WebFluxIdsTest extends PublicIdRequestContract {
         @JsonStringId
         Mono<Long> id() {
             return Mono.just(ID);
+        }
+
+        @GetMapping("/stream")
+        @JsonStringId
+        Flux<Long> stream() {
+            return Flux.just(1L, 2L);
+        }
+
+        @GetMapping("/gaps")
+        @JsonStringId
+        List<Long> gaps() {
+            return Arrays.asList(1L, null);
         }
     }
 }

@@ -16,9 +16,13 @@ import org.springframework.core.io.Resource;
  */
 record IdsInUse(ApplicationContext context, PublicIds publicIds) implements BooleanSupplier {
 
+    boolean hasKeys() {
+        return !(publicIds instanceof ApiConfiguration.NoKey);
+    }
+
     @Override
     public boolean getAsBoolean() {
-        return !(publicIds instanceof ApiConfiguration.NoKey)
+        return hasKeys()
                 || NativeDetector.inNativeImage()
                 || !AutoConfigurationPackages.has(context)
                 || AutoConfigurationPackages.get(context).stream().anyMatch(this::namesAnAnnotation);

@@ -1,8 +1,7 @@
 package io.github.snowflakeid.autoconfigure.web;
 
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
-import io.github.snowflakeid.json.internal.openapi.OpenApiModels;
-import io.github.snowflakeid.json.internal.openapi.OpenApiOperations;
+import io.github.snowflakeid.json.internal.openapi.OpenApiIds;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -13,12 +12,7 @@ import org.springframework.context.annotation.Configuration;
 class SpringdocConfiguration {
 
     @Bean
-    OpenApiModels snowflakeOpenApiModels(StringIdSwitch stringIds) {
-        return new OpenApiModels(stringIds);
-    }
-
-    @Bean
-    OpenApiOperations snowflakeOpenApiOperations(StringIdSwitch stringIds) {
-        return new OpenApiOperations(stringIds);
+    OpenApiIds snowflakeOpenApiIds(StringIdSwitch stringIds) {
+        return new OpenApiIds(stringIds);
     }
 }

@@ -2,9 +2,10 @@ package io.github.snowflakeid.autoconfigure.web;
 
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.model.IdModule;
+import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
-import io.github.snowflakeid.json.internal.web.WebFluxBinding;
-import io.github.snowflakeid.json.internal.web.WebFluxBodies;
+import io.github.snowflakeid.json.internal.web.WebFluxIds;
+import io.github.snowflakeid.json.internal.web.WebIds;
 import java.util.List;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -22,13 +23,15 @@ import org.springframework.web.reactive.result.method.annotation.RequestMappingH
 class WebFluxIdsAutoConfiguration {
 
     @Bean
-    WebFluxBinding snowflakeWebFluxBinding(ApplicationContext context, PublicIds publicIds) {
-        return new WebFluxBinding(context, publicIds, new IdsInUse(context, publicIds));
-    }
-
-    @Bean
-    WebFluxBodies snowflakeWebFluxBodies(
-            ApplicationContext context, UnsafeNumbers rule, List<IdModule> modules, List<UnsafeNumbers.Net> nets) {
-        return new WebFluxBodies(context, rule, modules, nets);
+    WebFluxIds snowflakeWebFluxIds(
+            ApplicationContext context,
+            PublicIds publicIds,
+            StringIdSwitch strings,
+            UnsafeNumbers rule,
+            List<IdModule> modules,
+            List<UnsafeNumbers.Net> nets) {
+        IdsInUse inUse = new IdsInUse(context, publicIds);
+        return new WebFluxIds(
+                context, new WebIds.Setup(publicIds, inUse.hasKeys(), inUse, strings, rule, modules, nets));
     }
 }

@@ -2,10 +2,11 @@ package io.github.snowflakeid.autoconfigure.web;
 
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.model.IdModule;
+import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import io.github.snowflakeid.json.internal.web.StringIdAdvice;
-import io.github.snowflakeid.json.internal.web.WebMvcBinding;
-import io.github.snowflakeid.json.internal.web.WebMvcBodies;
+import io.github.snowflakeid.json.internal.web.WebIds;
+import io.github.snowflakeid.json.internal.web.WebMvcIds;
 import java.util.List;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -23,14 +24,16 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
 class WebMvcIdsAutoConfiguration {
 
     @Bean
-    WebMvcBinding snowflakeWebMvcBinding(ApplicationContext context, PublicIds publicIds) {
-        return new WebMvcBinding(context, publicIds, new IdsInUse(context, publicIds));
-    }
-
-    @Bean
-    WebMvcBodies snowflakeWebMvcBodies(
-            ApplicationContext context, UnsafeNumbers rule, List<IdModule> modules, List<UnsafeNumbers.Net> nets) {
-        return new WebMvcBodies(context, rule, modules, nets);
+    WebMvcIds snowflakeWebMvcIds(
+            ApplicationContext context,
+            PublicIds publicIds,
+            StringIdSwitch strings,
+            UnsafeNumbers rule,
+            List<IdModule> modules,
+            List<UnsafeNumbers.Net> nets) {
+        IdsInUse inUse = new IdsInUse(context, publicIds);
+        return new WebMvcIds(
+                context, new WebIds.Setup(publicIds, inUse.hasKeys(), inUse, strings, rule, modules, nets));
     }
 
     @Bean

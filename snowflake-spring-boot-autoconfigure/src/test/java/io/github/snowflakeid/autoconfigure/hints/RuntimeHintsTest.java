@@ -60,13 +60,13 @@ class RuntimeHintsTest {
             entry("PaddedLong", List.of(ROOT + ".internal.issue.PaddedLong#value")),
             entry("LivePool", List.of("com.zaxxer.hikari.HikariConfig#getCredentials()")),
             entry("Spares", List.of("java.sql.Connection#commit()")),
-            entry("OpenApiModels", List.of("io.swagger.v3.core.converter.AnnotatedType#getType()")),
+            entry("OpenApiIds", List.of("io.swagger.v3.core.converter.AnnotatedType#getType()")),
             entry(
-                    "Bodies",
+                    "WebIds",
                     List.of(
                             "org.springframework.web.servlet.function.support.RouterFunctionMapping#messageConverters")),
             entry(
-                    "FunctionalRequests",
+                    "Binders",
                     List.of(
                             "org.springframework.validation.DataBinder#conversionService",
                             "org.springframework.validation.DataBinder#typeConverter")),
@@ -76,7 +76,7 @@ class RuntimeHintsTest {
                             "org.springframework.http.converter.json.MappingJackson2HttpMessageConverter#getObjectMapper()",
                             "org.springframework.http.codec.json.Jackson2JsonEncoder#objectMapperRegistrations")),
             entry(
-                    "WebMvcBodies",
+                    "WebMvcIds",
                     List.of("org.springframework.web.servlet.mvc.method.annotation."
                             + "ResponseBodyEmitterReturnValueHandler#sseMessageConverters")),
             entry("HibernateColumns", List.of("org.hibernate.event.spi.PreInsertEvent#getSession()")),
@@ -111,8 +111,8 @@ class RuntimeHintsTest {
             "TypedIds",
             "ValueClasses");
 
-    /** Spring Boot registers the records of the settings, and Spring Data REST is not on this class path. */
-    private static final Set<String> UNCHECKED = Set.of("KnownKey", "WebMvcBinding");
+    /** Spring Boot registers the records of the settings. */
+    private static final Set<String> UNCHECKED = Set.of("KnownKey");
 
     @BeforeAll
     static void register() {

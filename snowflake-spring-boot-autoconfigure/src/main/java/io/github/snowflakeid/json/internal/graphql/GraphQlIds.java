@@ -71,8 +71,11 @@ public final class GraphQlIds implements SchemaDirectiveWiring {
                 .flatMap(method -> IntStream.range(-1, method.getParameterCount())
                         .mapToObj(index -> new MethodParameter(method, index)))
                 .map(ResolvableType::forMethodParameter)
-                .anyMatch(type -> annotationOf(type) != null
-                        || Declarations.reached(type, EITHER).isPresent());
+                .anyMatch(GraphQlIds::holdsIds);
+    }
+
+    private static boolean holdsIds(ResolvableType type) {
+        return annotationOf(type) != null || Declarations.reached(type, EITHER).isPresent();
     }
 
     /** Stops start-up for the kinds of controller method whose IDs this class cannot reach. */
@@ -109,9 +112,7 @@ public final class GraphQlIds implements SchemaDirectiveWiring {
                 throw refusal(method.getDescription(), "Write a controller method for that query.");
             }
             PublicIdProperty result = property(annotationOf(method.getReturnType()), method.getReturnType(), name);
-            DataFetcher<?> reading = method.getArguments().values().stream()
-                            .anyMatch(type -> annotationOf(type) != null
-                                    || Declarations.reached(type, EITHER).isPresent())
+            DataFetcher<?> reading = method.getArguments().values().stream().anyMatch(GraphQlIds::holdsIds)
                     ? request -> decoding(method, request)
                     : method;
             field.setFieldDataFetcher(scalar ? request -> encode(reading.get(request), result) : reading);

@@ -1,26 +1,17 @@
 package io.github.snowflakeid.json.internal.web;
 
 import io.github.snowflakeid.json.JsonStringId;
-import io.github.snowflakeid.json.internal.model.LongTypes;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
-import org.springframework.core.ReactiveAdapter;
-import org.springframework.core.ReactiveAdapterRegistry;
-import org.springframework.core.ResolvableType;
-import org.springframework.http.HttpEntity;
 import org.springframework.http.MediaType;
 import org.springframework.http.converter.HttpMessageConverter;
 import org.springframework.http.server.ServerHttpRequest;
 import org.springframework.http.server.ServerHttpResponse;
 import org.springframework.web.bind.annotation.ControllerAdvice;
-import org.springframework.web.context.request.async.DeferredResult;
 import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyAdvice;
 
 /**
@@ -30,19 +21,9 @@ import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyAdvice;
 @ControllerAdvice
 public final class StringIdAdvice implements ResponseBodyAdvice<Object> {
 
-    private static final List<Class<?>> WRAPPERS =
-            List.of(HttpEntity.class, Optional.class, Callable.class, CompletionStage.class, DeferredResult.class);
-
-    /** A stream of many values is written past any advice. */
-    static boolean covers(ResolvableType returned) {
-        ResolvableType type = LongTypes.unwrap(returned, WRAPPERS);
-        ReactiveAdapter reactive = ReactiveAdapterRegistry.getSharedInstance().getAdapter(type.toClass());
-        return reactive == null ? LongTypes.isOneOrMany(type) : !reactive.isMultiValue() && covers(type.getGeneric());
-    }
-
     @Override
     public boolean supports(MethodParameter returnType, Class<? extends HttpMessageConverter<?>> converterType) {
-        return returnType.hasMethodAnnotation(JsonStringId.class) || BodyCodec.isBlind(converterType);
+        return returnType.hasMethodAnnotation(JsonStringId.class) || ControllerCheck.isBlind(converterType);
     }
 
     @Override
@@ -53,7 +34,7 @@ public final class StringIdAdvice implements ResponseBodyAdvice<Object> {
             Class<? extends HttpMessageConverter<?>> converterType,
             ServerHttpRequest request,
             ServerHttpResponse response) {
-        if (body != null && BodyCodec.isBlind(converterType)) {
+        if (body != null && ControllerCheck.isBlind(converterType)) {
             Collection<?> values = body instanceof Collection<?> many
                     ? many
                     : body instanceof Map<?, ?> map ? map.values() : List.of(body);
@@ -61,11 +42,11 @@ public final class StringIdAdvice implements ResponseBodyAdvice<Object> {
                     .filter(Objects::nonNull)
                     .map(Object::getClass)
                     .distinct()
-                    .forEach(type -> BodyCodec.refuseAnnotated(converterType, type));
+                    .forEach(type -> ControllerCheck.refuseAnnotated(converterType, type));
         }
         return returnType.hasMethodAnnotation(JsonStringId.class)
                         && contentType.getSubtype().endsWith("json")
-                ? StringIds.of(body)
+                ? StringIds.quote(body)
                 : body;
     }
 }

@@ -13,75 +13,116 @@ import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverterContext;
 import io.swagger.v3.core.util.Json;
 import io.swagger.v3.oas.models.Components;
+import io.swagger.v3.oas.models.Operation;
 import io.swagger.v3.oas.models.media.Schema;
+import io.swagger.v3.oas.models.parameters.Parameter;
 import java.lang.annotation.Annotation;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springdoc.core.customizers.GlobalOperationCustomizer;
+import org.springdoc.core.customizers.ParameterCustomizer;
+import org.springdoc.core.utils.SpringDocUtils;
 import org.springframework.beans.BeanUtils;
+import org.springframework.core.MethodParameter;
 import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
+import org.springframework.util.StringUtils;
+import org.springframework.web.method.HandlerMethod;
 
-/**
- * Corrects the ID properties of each class that springdoc describes. It works on whole classes, because a converter is
- * not told a property's Java name. Springdoc reads classes with Jackson 2, also on Boot 4.
- */
-public final class OpenApiModels implements ModelConverter {
+/** Corrects the IDs among the classes, parameters and return values that springdoc describes. */
+public final class OpenApiIds implements ModelConverter, ParameterCustomizer, GlobalOperationCustomizer {
+
+    static {
+        // Springdoc would otherwise split a typed ID in a @ParameterObject into its component.
+        SpringDocUtils.getConfig().addSimpleTypePredicateForParameterObject(type -> TypedIds.of(type) != null);
+    }
 
     private final StringIdSwitch stringIds;
 
-    public OpenApiModels(StringIdSwitch stringIds) {
+    public OpenApiIds(StringIdSwitch stringIds) {
         this.stringIds = stringIds;
     }
 
     @Override
+    public @Nullable Parameter customize(@Nullable Parameter parameter, MethodParameter declared) {
+        if (parameter != null && parameter.getSchema() != null) {
+            IdSchema.declaredBy(MergedAnnotations.from(declared.getParameterAnnotations()))
+                    .or(() -> switched(parameter, declared) ? Optional.of(IdSchema.DECIMAL) : Optional.empty())
+                    .ifPresent(form -> parameter.setSchema(form.applyTo(parameter.getSchema())));
+        }
+        return parameter;
+    }
+
+    @Override
+    public Operation customize(Operation operation, HandlerMethod handler) {
+        if (operation.getResponses() != null) {
+            IdSchema.declaredBy(MergedAnnotations.from(handler.getMethod(), SearchStrategy.TYPE_HIERARCHY))
+                    .ifPresent(form -> operation.getResponses().forEach((status, response) -> {
+                        if (status.startsWith("2") && response.getContent() != null) {
+                            response.getContent().values().stream()
+                                    .filter(body -> body.getSchema() != null)
+                                    .forEach(body -> body.setSchema(form.applyTo(body.getSchema())));
+                        }
+                    }));
+        }
+        return operation;
+    }
+
+    /** The name in the request counts as well as the one in Java. A nested parameter's name is a path with dots. */
+    private boolean switched(Parameter parameter, MethodParameter declared) {
+        Schema<?> schema = parameter.getSchema();
+        Schema<?> item = schema.getItems() == null ? schema : schema.getItems();
+        return "int64".equals(item.getFormat())
+                && Stream.of(parameter.getName(), declared.getParameterName())
+                        .anyMatch(name -> name != null && stringIds.covers(StringUtils.unqualify(name), false));
+    }
+
+    /** It corrects whole classes, because a converter is not told a property's Java name. */
+    @Override
     public @Nullable Schema<?> resolve(
             AnnotatedType type, ModelConverterContext context, Iterator<ModelConverter> chain) {
-        Class<?> raw = type.getType() == null
-                ? Object.class
-                : Json.mapper().constructType(type.getType()).getRawClass();
-        if (TypedIds.of(raw) != null && chain.hasNext()) {
+        if (!chain.hasNext()) {
+            return null;
+        }
+        JavaType declared = Json.mapper().constructType(type.getType() == null ? Object.class : type.getType());
+        if (TypedIds.of(declared.getRawClass()) != null) {
             AnnotatedType number = new AnnotatedType();
             BeanUtils.copyProperties(type, number);
-            return IdSchema.declaredBy(MergedAnnotations.from(raw))
+            return IdSchema.declaredBy(MergedAnnotations.from(declared.getRawClass()))
                     .orElseThrow()
                     .applyTo(chain.next().resolve(number.type(Long.class), context, chain));
         }
-        Schema<?> resolved = chain.hasNext() ? chain.next().resolve(type, context, chain) : null;
-        if (resolved == null || type.getType() == null) {
+        Schema<?> resolved = chain.next().resolve(type, context, chain);
+        if (resolved == null) {
+            return null;
+        }
+        if (resolved.get$ref() != null) {
+            String name = resolved.get$ref().replace(Components.COMPONENTS_SCHEMAS_REF, "");
+            correct(context.getDefinedModels().get(name), declared);
             return resolved;
         }
-        JavaType declared = Json.mapper().constructType(type.getType());
-        String reference = resolved.get$ref();
-        Schema<?> model = reference == null
-                ? resolved
-                : context.getDefinedModels().get(reference.replace(Components.COMPONENTS_SCHEMAS_REF, ""));
-        if (model != null) {
-            correct(model, declared);
-        }
-        return reference == null
-                ? wrappedBy(declared)
-                        .<Schema<?>>map(form -> form.applyTo(resolved))
-                        .orElse(resolved)
-                : resolved;
+        correct(resolved, declared);
+        // A wrapper with @JsonValue is written as the ID inside it.
+        return IdSchema.declaredBy(annotationsOf(introspect(declared).findJsonValueAccessor()))
+                .<Schema<?>>map(form -> form.applyTo(resolved))
+                .orElse(resolved);
     }
 
-    /** A wrapper with {@code @JsonValue} is written as the ID inside it. */
-    private static Optional<IdSchema> wrappedBy(JavaType type) {
-        return IdSchema.declaredBy(annotationsOf(introspect(type).findJsonValueAccessor()));
-    }
-
+    /** Springdoc reads classes with Jackson 2, also on Boot 4. */
     private static BeanDescription introspect(JavaType type) {
         return Json.mapper().getSerializationConfig().introspect(type);
     }
 
-    private void correct(Schema<?> model, JavaType type) {
-        if (model.getAllOf() != null) {
+    private void correct(@Nullable Schema<?> model, JavaType type) {
+        if (model != null && model.getAllOf() != null) {
             model.getAllOf().forEach(part -> correct(part, type));
         }
-        if (model.getProperties() == null) {
+        if (model == null || model.getProperties() == null) {
             return;
         }
         List<BeanPropertyDefinition> properties = introspect(type).findProperties();
