@@ -28,6 +28,8 @@ data class InsideNullable(val id: Marked?)
 
 data class InsideList(val id: List<Marked>)
 
+data class InsideKey(val id: Map<Marked, Int>)
+
 data class Outside(@PublicId("ord") val id: Plain)
 
 data class OutsideNullable(@PublicId("ord") val id: Plain?)
@@ -48,6 +50,9 @@ class KotlinRoads {
 
     @PostMapping("/kotlin/inside-list")
     fun insideList(@RequestBody body: InsideList) = body
+
+    @PostMapping("/kotlin/inside-key")
+    fun insideKey(@RequestBody body: InsideKey) = body
 
     @PostMapping("/kotlin/outside")
     fun outside(@RequestBody body: Outside) = body

@@ -1,8 +1,10 @@
 package io.github.snowflakeid.json;
 
 import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
-import io.github.snowflakeid.json.internal.jackson2.Jackson2PublicId;
-import io.github.snowflakeid.json.internal.jackson3.Jackson3PublicId;
+import io.github.snowflakeid.json.internal.jackson2.Jackson2Readers;
+import io.github.snowflakeid.json.internal.jackson2.Jackson2Writers;
+import io.github.snowflakeid.json.internal.jackson3.Jackson3Readers;
+import io.github.snowflakeid.json.internal.jackson3.Jackson3Writers;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -16,11 +18,11 @@ import java.lang.annotation.Target;
 @Target(ElementType.ANNOTATION_TYPE)
 @JacksonAnnotationsInside
 @com.fasterxml.jackson.databind.annotation.JsonSerialize(
-        using = Jackson2PublicId.Writer.class,
-        keyUsing = Jackson2PublicId.Writer.class)
-@com.fasterxml.jackson.databind.annotation.JsonDeserialize(using = Jackson2PublicId.Reader.class)
+        using = Jackson2Writers.Hidden.class,
+        keyUsing = Jackson2Writers.Hidden.class)
+@com.fasterxml.jackson.databind.annotation.JsonDeserialize(using = Jackson2Readers.Hidden.class)
 @tools.jackson.databind.annotation.JsonSerialize(
-        using = Jackson3PublicId.Writer.class,
-        keyUsing = Jackson3PublicId.Writer.class)
-@tools.jackson.databind.annotation.JsonDeserialize(using = Jackson3PublicId.Reader.class)
+        using = Jackson3Writers.Hidden.class,
+        keyUsing = Jackson3Writers.Hidden.class)
+@tools.jackson.databind.annotation.JsonDeserialize(using = Jackson3Readers.Hidden.class)
 @interface PublicIdInJackson {}

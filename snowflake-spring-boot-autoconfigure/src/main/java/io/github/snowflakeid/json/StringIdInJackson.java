@@ -2,10 +2,10 @@ package io.github.snowflakeid.json;
 
 import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
 import com.fasterxml.jackson.annotation.JsonFormat;
-import io.github.snowflakeid.json.internal.jackson2.Jackson2StringWriter;
-import io.github.snowflakeid.json.internal.jackson2.Jackson2TypedId;
-import io.github.snowflakeid.json.internal.jackson3.Jackson3StringWriter;
-import io.github.snowflakeid.json.internal.jackson3.Jackson3TypedId;
+import io.github.snowflakeid.json.internal.jackson2.Jackson2Readers;
+import io.github.snowflakeid.json.internal.jackson2.Jackson2Writers;
+import io.github.snowflakeid.json.internal.jackson3.Jackson3Readers;
+import io.github.snowflakeid.json.internal.jackson3.Jackson3Writers;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -20,11 +20,11 @@ import java.lang.annotation.Target;
 @JacksonAnnotationsInside
 @JsonFormat(shape = JsonFormat.Shape.STRING)
 @com.fasterxml.jackson.databind.annotation.JsonSerialize(
-        using = Jackson2StringWriter.class,
-        keyUsing = Jackson2TypedId.KeyWriter.class)
-@com.fasterxml.jackson.databind.annotation.JsonValueInstantiator(Jackson2TypedId.Creator.class)
+        using = Jackson2Writers.Strings.class,
+        keyUsing = Jackson2Writers.Key.class)
+@com.fasterxml.jackson.databind.annotation.JsonValueInstantiator(Jackson2Readers.Digits.class)
 @tools.jackson.databind.annotation.JsonSerialize(
-        using = Jackson3StringWriter.class,
-        keyUsing = Jackson3TypedId.KeyWriter.class)
-@tools.jackson.databind.annotation.JsonValueInstantiator(Jackson3TypedId.Creator.class)
+        using = Jackson3Writers.Strings.class,
+        keyUsing = Jackson3Writers.Key.class)
+@tools.jackson.databind.annotation.JsonValueInstantiator(Jackson3Readers.Digits.class)
 @interface StringIdInJackson {}

@@ -185,6 +185,10 @@ class JacksonTest {
 
     record AlsoString(@PublicId("ord") @JsonStringId long id) {}
 
+    record Named(
+            @PublicId("ord") @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS)
+            Long id) {}
+
     record OnString(@PublicId("ord") String id) {}
 
     record OnInt(@PublicId("ord") int id) {}
@@ -334,6 +338,11 @@ class JacksonTest {
             assertThatThrownBy(() -> mapper.read("" + ID, Hidden.class))
                     .hasMessageStartingWith("The value is not a valid ID.");
             assertRefused("{'array':[null]}", Lists.class);
+        }
+
+        @Test
+        void theNameOfATypeLetsNoRawIdIn() {
+            assertRefused("{'id':['java.lang.Long'," + ID + "]}", Named.class);
         }
 
         @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import com.fasterxml.jackson.datatype.hibernate6.Hibernate6Module;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.JacksonTest.Writer;
@@ -141,6 +142,33 @@ class OtherMappersTest {
             Hibernate.initialize(line.purchase);
             assertThat(mapper.write(line).replace('"', '\'')).contains("'purchase':{'id':'" + TEXT + "','total':5}");
         }
+    }
+
+    @Test
+    void aLazyKeyStaysHiddenBesideTheApplicationsSerializerOfLongs() throws Exception {
+        ObjectMapper mapper = lazyMapper(Hibernate6Module.Feature.SERIALIZE_IDENTIFIER_FOR_LAZY_NOT_LOADED_OBJECTS)
+                .registerModule(new com.fasterxml.jackson.databind.module.SimpleModule()
+                        .addSerializer(Long.class, ToStringSerializer.instance));
+        try (var session = database.openSession()) {
+            assertThat(mapper.writeValueAsString(session.find(Line.class, 1).purchase))
+                    .isEqualTo("{\"id\":\"" + TEXT + "\"}");
+        }
+    }
+
+    @Test
+    void anEntityThatTheModuleLoadsKeepsItsOtherNumbers() throws Exception {
+        ObjectMapper mapper = lazyMapper(Hibernate6Module.Feature.FORCE_LAZY_LOADING);
+        try (var session = database.openSession()) {
+            assertThat(mapper.writeValueAsString(session.find(Line.class, 1).purchase))
+                    .isEqualTo("{\"id\":\"" + TEXT + "\",\"total\":5}");
+        }
+    }
+
+    private static ObjectMapper lazyMapper(Hibernate6Module.Feature feature) {
+        return new ObjectMapper()
+                .registerModules(
+                        new Jackson2Module(new StringIdSwitch(false, List.of()), IDS),
+                        new Hibernate6Module().enable(feature));
     }
 
     @Test

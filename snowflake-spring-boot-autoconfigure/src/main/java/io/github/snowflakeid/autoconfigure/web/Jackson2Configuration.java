@@ -16,9 +16,11 @@ import org.springframework.context.annotation.Import;
 @Import(ApiConfiguration.class)
 @RegisterReflection(
         classNames = {
-            "io.github.snowflakeid.json.internal.jackson2.Jackson2StringWriter",
-            "io.github.snowflakeid.json.internal.jackson2.Jackson2PublicId$Writer",
-            "io.github.snowflakeid.json.internal.jackson2.Jackson2PublicId$Reader"
+            "io.github.snowflakeid.json.internal.jackson2.Jackson2Readers$Digits",
+            "io.github.snowflakeid.json.internal.jackson2.Jackson2Readers$Hidden",
+            "io.github.snowflakeid.json.internal.jackson2.Jackson2Writers$Hidden",
+            "io.github.snowflakeid.json.internal.jackson2.Jackson2Writers$Key",
+            "io.github.snowflakeid.json.internal.jackson2.Jackson2Writers$Strings"
         },
         memberCategories = MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS)
 class Jackson2Configuration {

@@ -16,9 +16,11 @@ import org.springframework.context.annotation.Import;
 @Import(ApiConfiguration.class)
 @RegisterReflection(
         classNames = {
-            "io.github.snowflakeid.json.internal.jackson3.Jackson3StringWriter",
-            "io.github.snowflakeid.json.internal.jackson3.Jackson3PublicId$Writer",
-            "io.github.snowflakeid.json.internal.jackson3.Jackson3PublicId$Reader"
+            "io.github.snowflakeid.json.internal.jackson3.Jackson3Readers$Digits",
+            "io.github.snowflakeid.json.internal.jackson3.Jackson3Readers$Hidden",
+            "io.github.snowflakeid.json.internal.jackson3.Jackson3Writers$Hidden",
+            "io.github.snowflakeid.json.internal.jackson3.Jackson3Writers$Key",
+            "io.github.snowflakeid.json.internal.jackson3.Jackson3Writers$Strings"
         },
         memberCategories = MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS)
 class Jackson3Configuration {

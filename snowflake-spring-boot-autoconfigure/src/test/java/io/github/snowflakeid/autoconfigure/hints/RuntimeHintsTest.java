@@ -108,7 +108,6 @@ class RuntimeHintsTest {
             "HibernateColumn",
             "KeyType",
             "MybatisKeyInterceptor",
-            "TypedIds",
             "ValueClasses");
 
     /** Spring Boot registers the records of the settings. */

@@ -51,6 +51,7 @@ class RoadsTest {
         /kotlin/inside           {"id":"@"}
         /kotlin/inside-nullable  {"id":"@"}
         /kotlin/inside-list      {"id":["@"]}
+        /kotlin/inside-key       {"id":{"@":1}}
         /kotlin/outside          {"id":"@"}
         /kotlin/outside-nullable {"id":"@"}
         /kotlin/inside/@

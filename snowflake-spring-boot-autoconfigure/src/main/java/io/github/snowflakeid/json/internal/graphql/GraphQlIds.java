@@ -21,7 +21,7 @@ import io.github.snowflakeid.json.internal.model.Declarations;
 import io.github.snowflakeid.json.internal.model.IdTexts;
 import io.github.snowflakeid.json.internal.model.LongTypes;
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
-import io.github.snowflakeid.json.internal.model.TypedIds;
+import io.github.snowflakeid.json.internal.model.ValueClasses;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Parameter;
 import java.util.Arrays;
@@ -203,7 +203,7 @@ public final class GraphQlIds implements SchemaDirectiveWiring {
         PublicIdProperty id = property(annotation, type, place);
         if (id != null) {
             Object read = id.read(value, type.toClass());
-            return TypedIds.of(owner) == null ? read : IdTexts.box(read, owner);
+            return !ValueClasses.isTypedId(owner) ? read : IdTexts.box(read, owner);
         }
         if (value instanceof List<?> many) {
             return many.stream().map(each -> decode(each, type, null, place)).toList();

@@ -27,16 +27,13 @@ import io.github.snowflakeid.json.internal.model.LazyIds;
 import io.github.snowflakeid.json.internal.model.LongTypes;
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
-import io.github.snowflakeid.json.internal.model.TypedIds;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives Jackson 2 the keys for {@code @PublicId}, and the switch that writes IDs as strings. */
+@SuppressWarnings("serial")
 public final class Jackson2Module extends SimpleModule implements IdModule {
-
-    private static final long serialVersionUID = 1L;
-
     private final transient StringIdSwitch strings;
     private final transient PublicIds ids;
 
@@ -50,8 +47,12 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
     public void setupModule(SetupContext context) {
         super.setupModule(context);
         context.insertAnnotationIntrospector(new Introspector());
-        context.addBeanSerializerModifier(new Writers());
+        context.addBeanSerializerModifier(new ProxiesAndKeys());
         context.addBeanDeserializerModifier(new WrappersAsValues());
+        context.addKeyDeserializers((type, config, bean) -> {
+            PublicIdProperty form = PublicIdProperty.ofMapKey(ids, type.getRawClass());
+            return form == null ? null : Jackson2Readers.key(form, type.getRawClass());
+        });
     }
 
     @Override
@@ -59,10 +60,10 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
         return mapper instanceof ObjectMapper ours ? ours.registerModule(this) : mapper;
     }
 
-    private static JavaType typeOf(AnnotatedMember member) {
-        return member instanceof AnnotatedMethod setter && setter.getParameterCount() == 1
+    private static JavaType typeOf(Annotated annotated) {
+        return annotated instanceof AnnotatedMethod setter && setter.getParameterCount() == 1
                 ? setter.getParameterType(0)
-                : member.getType();
+                : annotated.getType();
     }
 
     public static DeclaredProperty declare(AnnotatedMember member) {
@@ -77,52 +78,34 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
                 depth);
     }
 
-    private static boolean isTyped(Annotated annotated) {
-        return annotated instanceof AnnotatedClass && TypedIds.of(annotated.getRawType()) != null;
-    }
-
     private final class Introspector extends NopAnnotationIntrospector {
-
-        private static final long serialVersionUID = 1L;
-
         @Override
         public @Nullable Object findSerializer(Annotated annotated) {
             PublicIdProperty property = publicId(annotated);
             if (property != null) {
-                return isTyped(annotated)
-                        ? new Jackson2TypedId.Writer(property)
-                        : new Jackson2PublicId.Writer(property);
+                return annotated instanceof AnnotatedClass
+                        ? Jackson2Writers.valueClass(property)
+                        : new Jackson2Writers.Hidden(property);
             }
             return annotated instanceof AnnotatedMember member
                             && member.getMember() != null
                             && !DeclaredProperty.namesSerializer(member.getAnnotation(JsonSerialize.class))
                             && declare(member).isString(strings)
-                    ? new Jackson2StringWriter()
+                    ? new Jackson2Writers.Strings()
                     : null;
         }
 
         @Override
         public @Nullable Object findDeserializer(Annotated annotated) {
             PublicIdProperty property = publicId(annotated);
-            return property == null
-                    ? null
-                    : new Jackson2PublicId.Reader(
-                            property,
-                            annotated instanceof AnnotatedMember member ? typeOf(member) : annotated.getType());
-        }
-
-        @Override
-        public @Nullable Object findKeyDeserializer(Annotated annotated) {
-            return isTyped(annotated)
-                    ? new Jackson2TypedId.KeyReader(annotated.getRawType(), publicId(annotated))
-                    : null;
+            return property == null ? null : new Jackson2Readers.Hidden(property, typeOf(annotated));
         }
 
         @Override
         public @Nullable ObjectIdInfo findObjectIdInfo(Annotated annotated) {
             JsonIdentityInfo identity = annotated.getAnnotation(JsonIdentityInfo.class);
             if (identity != null) {
-                JavaType type = annotated instanceof AnnotatedMember member ? typeOf(member) : annotated.getType();
+                JavaType type = typeOf(annotated);
                 DeclaredProperty.refuseAsIdentity(
                         (type.hasContentType() ? type.getContentType() : type).getRawClass(), identity);
             }
@@ -139,38 +122,31 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
         }
     }
 
-    private final class Writers extends BeanSerializerModifier {
-
-        private static final long serialVersionUID = 1L;
-
+    private final class ProxiesAndKeys extends BeanSerializerModifier {
         @Override
         public JsonSerializer<?> modifySerializer(
                 SerializationConfig config, BeanDescription bean, JsonSerializer<?> usual) {
             LazyIds key = LazyIds.of(bean.getBeanClass(), usual, ids, strings);
-            return key == null ? usual : new Jackson2LazyWriter(usual, key);
+            return key == null ? usual : new Jackson2Writers.Lazy(usual, key);
         }
 
         /** Jackson writes a wrapper that is a map key without asking for its member's serializer. */
         @Override
         public JsonSerializer<?> modifyKeySerializer(
                 SerializationConfig config, JavaType type, BeanDescription bean, JsonSerializer<?> serializer) {
-            if (TypedIds.of(type.getRawClass()) != null) {
-                return new Jackson2TypedId.KeyWriter(PublicIdProperty.inside(ids, type.getRawClass()));
+            PublicIdProperty form = PublicIdProperty.inside(ids, type.getRawClass());
+            if (form != null) {
+                return new Jackson2Writers.Key(form);
             }
             AnnotatedMember key = bean.findJsonKeyAccessor();
             AnnotatedMember member = key != null ? key : bean.findJsonValueAccessor();
-            PublicIdProperty property = member == null
-                    ? PublicIdProperty.inside(ids, type.getRawClass())
-                    : declare(member).publicId(ids);
-            return property == null ? serializer : new Jackson2PublicId.Writer(property.asMapKey());
+            PublicIdProperty wrapped = member == null ? null : declare(member).publicId(ids);
+            return wrapped == null ? serializer : new Jackson2Writers.Hidden(wrapped.misused());
         }
     }
 
     /** A wrapper is a class around one {@code long}, such as {@code OrderId}. */
     private final class WrappersAsValues extends BeanDeserializerModifier {
-
-        private static final long serialVersionUID = 1L;
-
         @Override
         public JsonDeserializer<?> modifyDeserializer(
                 DeserializationConfig config, BeanDescription bean, JsonDeserializer<?> usual) {
@@ -187,8 +163,7 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
                     .map(member -> declare(member).publicId(ids))
                     .filter(Objects::nonNull)
                     .findFirst()
-                    .<JsonDeserializer<?>>map(property -> new Jackson2PublicId.WrapperReader(
-                            usual, new Jackson2PublicId.Reader(property, config.constructType(long.class)), creator))
+                    .<JsonDeserializer<?>>map(form -> Jackson2Readers.wrapper(form, usual, creator))
                     .orElse(usual);
         }
     }

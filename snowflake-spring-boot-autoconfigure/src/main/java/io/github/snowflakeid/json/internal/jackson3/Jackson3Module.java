@@ -8,7 +8,6 @@ import io.github.snowflakeid.json.internal.model.LazyIds;
 import io.github.snowflakeid.json.internal.model.LongTypes;
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
-import io.github.snowflakeid.json.internal.model.TypedIds;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,10 +33,8 @@ import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.ser.ValueSerializerModifier;
 
 /** Gives Jackson 3 the keys for {@code @PublicId}, and the switch that writes IDs as strings. */
+@SuppressWarnings("serial")
 public final class Jackson3Module extends SimpleModule implements IdModule {
-
-    private static final long serialVersionUID = 1L;
-
     private final transient StringIdSwitch strings;
     private final transient PublicIds ids;
 
@@ -51,8 +48,12 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
     public void setupModule(SetupContext context) {
         super.setupModule(context);
         context.insertAnnotationIntrospector(new Introspector());
-        context.addSerializerModifier(new Writers());
+        context.addSerializerModifier(new ProxiesAndKeys());
         context.addDeserializerModifier(new WrappersAsValues());
+        context.addKeyDeserializers((type, config, bean) -> {
+            PublicIdProperty form = PublicIdProperty.ofMapKey(ids, type.getRawClass());
+            return form == null ? null : Jackson3Readers.key(form, type.getRawClass());
+        });
     }
 
     @Override
@@ -63,10 +64,10 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
                 : mapper;
     }
 
-    private static JavaType typeOf(AnnotatedMember member) {
-        return member instanceof AnnotatedMethod setter && setter.getParameterCount() == 1
+    private static JavaType typeOf(Annotated annotated) {
+        return annotated instanceof AnnotatedMethod setter && setter.getParameterCount() == 1
                 ? setter.getParameterType(0)
-                : member.getType();
+                : annotated.getType();
     }
 
     private static DeclaredProperty declare(AnnotatedMember member) {
@@ -81,52 +82,34 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
                 depth);
     }
 
-    private static boolean isTyped(Annotated annotated) {
-        return annotated instanceof AnnotatedClass && TypedIds.of(annotated.getRawType()) != null;
-    }
-
     private final class Introspector extends NopAnnotationIntrospector {
-
-        private static final long serialVersionUID = 1L;
-
         @Override
         public @Nullable Object findSerializer(MapperConfig<?> config, Annotated annotated) {
             PublicIdProperty property = publicId(annotated);
             if (property != null) {
-                return isTyped(annotated)
-                        ? new Jackson3TypedId.Writer(property)
-                        : new Jackson3PublicId.Writer(property);
+                return annotated instanceof AnnotatedClass
+                        ? Jackson3Writers.valueClass(property)
+                        : new Jackson3Writers.Hidden(property);
             }
             return annotated instanceof AnnotatedMember member
                             && member.getMember() != null
                             && !DeclaredProperty.namesSerializer(member.getAnnotation(JsonSerialize.class))
                             && declare(member).isString(strings)
-                    ? new Jackson3StringWriter()
+                    ? new Jackson3Writers.Strings()
                     : null;
         }
 
         @Override
         public @Nullable Object findDeserializer(MapperConfig<?> config, Annotated annotated) {
             PublicIdProperty property = publicId(annotated);
-            return property == null
-                    ? null
-                    : new Jackson3PublicId.Reader(
-                            property,
-                            annotated instanceof AnnotatedMember member ? typeOf(member) : annotated.getType());
-        }
-
-        @Override
-        public @Nullable Object findKeyDeserializer(MapperConfig<?> config, Annotated annotated) {
-            return isTyped(annotated)
-                    ? new Jackson3TypedId.KeyReader(annotated.getRawType(), publicId(annotated))
-                    : null;
+            return property == null ? null : new Jackson3Readers.Hidden(property, typeOf(annotated));
         }
 
         @Override
         public @Nullable ObjectIdInfo findObjectIdInfo(MapperConfig<?> config, Annotated annotated) {
             JsonIdentityInfo identity = annotated.getAnnotation(JsonIdentityInfo.class);
             if (identity != null) {
-                JavaType type = annotated instanceof AnnotatedMember member ? typeOf(member) : annotated.getType();
+                JavaType type = typeOf(annotated);
                 DeclaredProperty.refuseAsIdentity(
                         (type.hasContentType() ? type.getContentType() : type).getRawClass(), identity);
             }
@@ -143,15 +126,12 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
         }
     }
 
-    private final class Writers extends ValueSerializerModifier {
-
-        private static final long serialVersionUID = 1L;
-
+    private final class ProxiesAndKeys extends ValueSerializerModifier {
         @Override
         public ValueSerializer<?> modifySerializer(
                 SerializationConfig config, BeanDescription.Supplier bean, ValueSerializer<?> usual) {
             LazyIds key = LazyIds.of(bean.getBeanClass(), usual, ids, strings);
-            return key == null ? usual : new Jackson3LazyWriter(usual, key);
+            return key == null ? usual : new Jackson3Writers.Lazy(usual, key);
         }
 
         /** Jackson writes a wrapper that is a map key without asking for its member's serializer. */
@@ -161,23 +141,19 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
                 JavaType type,
                 BeanDescription.Supplier bean,
                 ValueSerializer<?> serializer) {
-            if (TypedIds.of(type.getRawClass()) != null) {
-                return new Jackson3TypedId.KeyWriter(PublicIdProperty.inside(ids, type.getRawClass()));
+            PublicIdProperty form = PublicIdProperty.inside(ids, type.getRawClass());
+            if (form != null) {
+                return new Jackson3Writers.Key(form);
             }
             AnnotatedMember key = bean.get().findJsonKeyAccessor();
             AnnotatedMember member = key != null ? key : bean.get().findJsonValueAccessor();
-            PublicIdProperty property = member == null
-                    ? PublicIdProperty.inside(ids, type.getRawClass())
-                    : declare(member).publicId(ids);
-            return property == null ? serializer : new Jackson3PublicId.Writer(property.asMapKey());
+            PublicIdProperty wrapped = member == null ? null : declare(member).publicId(ids);
+            return wrapped == null ? serializer : new Jackson3Writers.Hidden(wrapped.misused());
         }
     }
 
     /** A wrapper is a class around one {@code long}, such as {@code OrderId}. */
     private final class WrappersAsValues extends ValueDeserializerModifier {
-
-        private static final long serialVersionUID = 1L;
-
         @Override
         public ValueDeserializer<?> modifyDeserializer(
                 DeserializationConfig config, BeanDescription.Supplier bean, ValueDeserializer<?> usual) {
@@ -194,8 +170,7 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
                     .map(member -> declare(member).publicId(ids))
                     .filter(Objects::nonNull)
                     .findFirst()
-                    .<ValueDeserializer<?>>map(property -> new Jackson3PublicId.WrapperReader(
-                            usual, new Jackson3PublicId.Reader(property, config.constructType(long.class)), creator))
+                    .<ValueDeserializer<?>>map(form -> Jackson3Readers.wrapper(form, usual, creator))
                     .orElse(usual);
         }
     }

@@ -212,7 +212,7 @@ public final class Declarations {
                 all.addAll(propertyOf(member, -1), List.of(((AnnotatedElement) member).getAnnotations()));
             }
         }
-        if (TypedIds.of(owner) != null) {
+        if (ValueClasses.isTypedId(owner)) {
             all.addAll(owner.getRecordComponents()[0].getName(), declaredOn(owner));
         }
         propertiesOf(owner)
@@ -221,7 +221,7 @@ public final class Declarations {
     }
 
     private static List<Annotation> declaredOn(Class<?> type) {
-        return TypedIds.of(type) == null ? List.of() : List.of(type.getAnnotations());
+        return !ValueClasses.isTypedId(type) ? List.of() : List.of(type.getAnnotations());
     }
 
     /** Gives nothing if the answer names a class that is absent, since no mapper or binder can use that either. */

@@ -60,7 +60,7 @@ public record DeclaredProperty(
         ResolvableType id = Declarations.propertiesOf(type).get(identity.property());
         if (id == null
                 ? Declarations.findAny(type, PublicId.class) != null
-                : TypedIds.of(id.toClass()) == null
+                : !ValueClasses.isTypedId(id.toClass())
                         && Declarations.find(type, identity.property(), PublicId.class) != null) {
             throw new IllegalArgumentException(Messages.of(
                     "@JsonIdentityInfo would show the raw ID of the @PublicId in " + type.getName() + ".",

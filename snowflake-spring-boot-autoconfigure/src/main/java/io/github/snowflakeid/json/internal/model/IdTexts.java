@@ -9,22 +9,11 @@ import org.springframework.core.convert.TypeDescriptor;
 
 /** The text that stands for an ID outside JSON. It is the public ID, or else the digits of a typed ID. */
 public final class IdTexts {
-    private static final PublicIds DIGITS = new PublicIds() {
-        @Override
-        public String encode(String prefix, long id) {
-            return Long.toString(id);
-        }
-
-        @Override
-        public long decode(String prefix, CharSequence text) {
-            return Long.parseLong(text.toString());
-        }
-    };
-
     private IdTexts() {}
 
     public static boolean isDeclared(TypeDescriptor place) {
-        return Declarations.publicId(place) != null || TypedIds.of(LongTypes.leafOf(place.getResolvableType())) != null;
+        return Declarations.publicId(place) != null
+                || ValueClasses.isTypedId(LongTypes.leafOf(place.getResolvableType()));
     }
 
     /** Null unless the annotation or the type declares an ID. */
@@ -32,8 +21,8 @@ public final class IdTexts {
             PublicIds ids, @Nullable PublicId annotation, ResolvableType type, String name) {
         Class<?> leaf = LongTypes.leafOf(type);
         PublicId hidden = annotation != null ? annotation : Declarations.inside(leaf, PublicId.class);
-        return hidden == null && TypedIds.of(leaf) != null
-                ? new PublicIdProperty(DIGITS, "", LongTypes.depthOf(type), name, null)
+        return hidden == null && ValueClasses.isTypedId(leaf)
+                ? PublicIdProperty.digits(LongTypes.depthOf(type), name)
                 : PublicIdProperty.of(ids, hidden, LongTypes.depthOf(type), name);
     }
 

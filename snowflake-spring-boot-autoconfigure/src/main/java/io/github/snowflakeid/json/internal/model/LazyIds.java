@@ -6,7 +6,6 @@ import jakarta.persistence.Id;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Member;
 import java.util.List;
-import java.util.function.LongFunction;
 import org.hibernate.Hibernate;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Jackson's Hibernate module writes the key of an entity that is not loaded as a bare number or in a map, where no
  * annotation applies. This gives that key the form that the entity declares.
  */
-public record LazyIds(LongFunction<String> text) {
+public record LazyIds(PublicIdProperty form) {
 
     /** Null unless the serializer is that module's, and the entity behind the proxy declares a form for its key. */
     public static @Nullable LazyIds of(Class<?> proxy, Object serializer, PublicIds ids, StringIdSwitch strings) {
@@ -31,14 +30,19 @@ public record LazyIds(LongFunction<String> text) {
         DeclaredProperty key = new DeclaredProperty(keys.get(0), -1, type -> Declarations.find(proxy, name, type), 0);
         PublicIdProperty hidden = key.publicId(ids);
         if (hidden != null) {
-            return new LazyIds(id -> String.valueOf(hidden.write(id)));
+            return new LazyIds(hidden);
         }
         return key.isString(strings) || key.annotations().apply(JsonStringId.class) != null
-                ? new LazyIds(Long::toString)
+                ? new LazyIds(PublicIdProperty.DIGITS)
                 : null;
     }
 
-    public boolean appliesTo(Object proxy) {
-        return !Hibernate.isInitialized(proxy);
+    public boolean isLoaded(Object proxy) {
+        return Hibernate.isInitialized(proxy);
+    }
+
+    /** Replaces the key's digits. An application's own serializer of {@code Long} may have made them a text. */
+    public String replace(String text) {
+        return text.matches("\\d+") ? String.valueOf(form.write(Long.valueOf(text))) : text;
     }
 }

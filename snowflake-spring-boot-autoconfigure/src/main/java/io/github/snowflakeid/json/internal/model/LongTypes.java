@@ -19,7 +19,9 @@ public final class LongTypes {
     /** How many collections or arrays lie around the {@code long}, or {@link #NOT_LONGS}. */
     public static int depthOf(ResolvableType type) {
         return depthOf(
-                type, each -> TypedIds.of(each.toClass()) == null ? each.toClass() : long.class, LongTypes::contentOf);
+                type,
+                each -> !ValueClasses.isTypedId(each.toClass()) ? each.toClass() : long.class,
+                LongTypes::contentOf);
     }
 
     /**

@@ -11,30 +11,54 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the values of one {@code @PublicId} property into texts and back. An {@link IllegalStateException} is the
- * application's fault, and an {@link IllegalArgumentException} from {@link #read} is the client's.
+ * Turns the IDs of one property into texts and back. The texts are public IDs, or the digits of a typed ID that has
+ * {@code @JsonStringId}. An {@link IllegalStateException} is the application's fault, and an
+ * {@link IllegalArgumentException} from {@link #read} is the client's.
+ *
+ * @param depth as {@link LongTypes#depthOf} gives it
+ * @param fault what is wrong with the declaration, which every use then reports
  */
 public record PublicIdProperty(
-        @Nullable PublicIds ids,
+        PublicIds ids,
         String prefix,
         int depth,
         String name,
-        @Nullable String badPrefix) {
+        @Nullable String fault) {
 
-    public static final PublicIdProperty WITHOUT_MODULE = new PublicIdProperty(null, "", 0, "", null);
     public static final String REFUSAL = "The value is not a valid ID.";
 
     public static final String WAY_OUT = "Declare that ID as a String, and convert it with the PublicIds bean.";
+
+    private static final PublicIds DECIMAL = new PublicIds() {
+        @Override
+        public String encode(String prefix, long id) {
+            return Long.toString(id);
+        }
+
+        @Override
+        public long decode(String prefix, CharSequence text) {
+            return Long.parseLong(text.toString());
+        }
+    };
+
+    public static final PublicIdProperty DIGITS = digits(0, "a typed ID");
+
+    public static final PublicIdProperty WITHOUT_MODULE = DIGITS.failing(
+            Messages.of(
+                    "A @PublicId met a mapper that lacks the Snowflake module. Hibernate's JSON columns and Thymeleaf's inline JavaScript each have a mapper of their own.",
+                    "In a JSON column, store a class with a plain long. Give a template what Spring Boot's mapper makes with convertValue(value, Object.class). To a mapper that you made, add the bean snowflakeJackson2Module or snowflakeJackson3Module. With MockMvc's standaloneSetup, apply MockMvcIds.with(publicIds)."));
 
     /** Null if there is no annotation. */
     public static @Nullable PublicIdProperty of(PublicIds ids, @Nullable PublicId annotation, int depth, String name) {
         if (annotation == null) {
             return null;
         }
+        PublicIdProperty property = new PublicIdProperty(ids, annotation.value(), depth, name, null);
         try {
-            return new PublicIdProperty(ids, PublicIdCipher.requirePrefix(annotation.value()), depth, name, null);
+            PublicIdCipher.requirePrefix(annotation.value());
+            return property;
         } catch (IllegalArgumentException e) {
-            return new PublicIdProperty(ids, annotation.value(), depth, name, e.getMessage());
+            return property.failing("@PublicId on " + name + " is wrong. " + e.getMessage());
         }
     }
 
@@ -43,59 +67,67 @@ public record PublicIdProperty(
         return of(ids, Declarations.inside(type, PublicId.class), 0, type.getName());
     }
 
-    public boolean isUsable() {
-        return ids != null;
+    /** Null unless the type is one ID, whose text can be the key of a map. */
+    public static @Nullable PublicIdProperty ofMapKey(PublicIds ids, Class<?> type) {
+        PublicIdProperty hidden = inside(ids, type);
+        return hidden == null && ValueClasses.isTypedId(type) ? DIGITS : hidden;
     }
 
-    public PublicIdProperty asMapKey() {
-        return new PublicIdProperty(ids, prefix, LongTypes.NOT_LONGS, name, badPrefix);
+    static PublicIdProperty digits(int depth, String name) {
+        return new PublicIdProperty(DECIMAL, "", depth, name, null);
+    }
+
+    /** The same property in a use that it does not suit. */
+    public PublicIdProperty misused() {
+        return failing(unsuited());
+    }
+
+    private PublicIdProperty failing(String fault) {
+        return new PublicIdProperty(ids, prefix, depth, name, fault);
+    }
+
+    /** Whether to read instances of a value class. A mapper without the module may run without Spring, and must not ask. */
+    public boolean boxes(Class<?> type) {
+        return fault == null && ValueClasses.wrapsLong(type);
     }
 
     /** Gives a text, null, or a list of these. */
     public @Nullable Object write(@Nullable Object value) {
-        return write(usable(), value);
-    }
-
-    private @Nullable Object write(PublicIds ids, @Nullable Object value) {
+        requireUsable();
         if (value == null) {
             return null;
         } else if (value instanceof Long id) {
             return ids.encode(prefix, id);
         } else if (value instanceof Optional<?> optional) {
-            return write(ids, optional.orElse(null));
+            return write(optional.orElse(null));
         } else if (value instanceof long[] array) {
-            return write(ids, Arrays.stream(array).boxed().toList());
+            return write(Arrays.stream(array).boxed().toList());
         } else if (value instanceof Object[] array) {
-            return write(ids, Arrays.asList(array));
+            return write(Arrays.asList(array));
         } else if (value instanceof Collection<?> values) {
-            return values.stream().map(each -> write(ids, each)).toList();
+            return values.stream().map(this::write).toList();
         } else if (ValueClasses.wrapsLong(value.getClass())) {
-            return write(ids, ValueClasses.unbox(value));
+            return write(ValueClasses.unbox(value));
         }
-        throw unsupported();
+        throw new IllegalStateException(unsuited());
     }
 
-    /** Takes plain JSON values, and gives a {@code Long}, null, or a list of these. */
-    public @Nullable Object read(@Nullable Object json, Class<?> declared) {
-        Object value = read(usable(), json, depth);
-        // Jackson would turn the null into the ID 0.
-        if (declared == long[].class
-                && value instanceof List<?> list
-                && list.stream().anyMatch(id -> id == null)) {
-            throw new IllegalArgumentException(REFUSAL);
-        }
-        return value;
+    /** Takes plain JSON values, and gives an ID, null, or a list of these. The type says whether an ID is a value class. */
+    public @Nullable Object read(@Nullable Object json, Class<?> type) {
+        requireUsable();
+        return read(json, type, depth);
     }
 
-    private @Nullable Object read(PublicIds ids, @Nullable Object json, int depth) {
-        if (json == null) {
+    private @Nullable Object read(@Nullable Object json, Class<?> type, int depth) {
+        // Jackson would turn a null in a long[] into the ID 0.
+        if (json == null && (depth > 0 || type != long[].class)) {
             return null;
         } else if (depth == 0 && json instanceof String text) {
-            return ids.decode(prefix, text.strip());
+            return ValueClasses.box(ids.decode(prefix, text.strip()), type);
         } else if (depth > 0 && json instanceof Object[] array) {
-            return read(ids, Arrays.asList(array), depth);
+            return read(Arrays.asList(array), type, depth);
         } else if (depth > 0 && json instanceof List<?> list) {
-            return list.stream().map(each -> read(ids, each, depth - 1)).toList();
+            return list.stream().map(each -> read(each, type, depth - 1)).toList();
         }
         throw new IllegalArgumentException(REFUSAL);
     }
@@ -110,26 +142,15 @@ public record PublicIdProperty(
         return read;
     }
 
-    private PublicIds usable() {
-        if (ids == null) {
-            throw new IllegalStateException(
-                    Messages.of(
-                            "A @PublicId met a mapper that lacks the Snowflake module. Hibernate's JSON columns and Thymeleaf's inline JavaScript each have a mapper of their own.",
-                            "In a JSON column, store a class with a plain long. Give a template what Spring Boot's mapper makes with convertValue(value, Object.class). To a mapper that you made, add the bean snowflakeJackson2Module or snowflakeJackson3Module. With MockMvc's standaloneSetup, apply MockMvcIds.with(publicIds)."));
+    private void requireUsable() {
+        if (fault != null || depth == LongTypes.NOT_LONGS) {
+            throw new IllegalStateException(fault != null ? fault : unsuited());
         }
-        if (depth == LongTypes.NOT_LONGS) {
-            throw unsupported();
-        }
-        if (badPrefix != null) {
-            throw new IllegalStateException("@PublicId on " + name + " is wrong. " + badPrefix);
-        }
-        return ids;
     }
 
-    private IllegalStateException unsupported() {
-        return new IllegalStateException(
-                Messages.of(
-                        "@PublicId does not suit the type or the use of " + name + ".",
-                        "Put it on a long or Long, or on a collection, array or Optional of them, that is no map key. A typed ID needs it only on its type."));
+    private String unsuited() {
+        return Messages.of(
+                "@PublicId does not suit the type or the use of " + name + ".",
+                "Put it on a long or Long, or on a collection, array or Optional of them, that is no map key. A typed ID needs it only on its type.");
     }
 }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import io.github.snowflakeid.json.internal.jackson2.Jackson2Module;
 import io.github.snowflakeid.json.internal.model.DeclaredProperty;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
-import io.github.snowflakeid.json.internal.model.TypedIds;
+import io.github.snowflakeid.json.internal.model.ValueClasses;
 import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverterContext;
@@ -39,7 +39,7 @@ public final class OpenApiIds implements ModelConverter, ParameterCustomizer, Gl
 
     static {
         // Springdoc would otherwise split a typed ID in a @ParameterObject into its component.
-        SpringDocUtils.getConfig().addSimpleTypePredicateForParameterObject(type -> TypedIds.of(type) != null);
+        SpringDocUtils.getConfig().addSimpleTypePredicateForParameterObject(type -> ValueClasses.isTypedId(type));
     }
 
     private final StringIdSwitch stringIds;
@@ -90,7 +90,7 @@ public final class OpenApiIds implements ModelConverter, ParameterCustomizer, Gl
             return null;
         }
         JavaType declared = Json.mapper().constructType(type.getType() == null ? Object.class : type.getType());
-        if (TypedIds.of(declared.getRawClass()) != null) {
+        if (ValueClasses.isTypedId(declared.getRawClass())) {
             AnnotatedType number = new AnnotatedType();
             BeanUtils.copyProperties(type, number);
             return IdSchema.declaredBy(MergedAnnotations.from(declared.getRawClass()))

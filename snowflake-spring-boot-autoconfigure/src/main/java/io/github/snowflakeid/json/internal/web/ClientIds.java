@@ -7,7 +7,7 @@ import io.github.snowflakeid.json.internal.model.Declarations;
 import io.github.snowflakeid.json.internal.model.IdTexts;
 import io.github.snowflakeid.json.internal.model.LongTypes;
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
-import io.github.snowflakeid.json.internal.model.TypedIds;
+import io.github.snowflakeid.json.internal.model.ValueClasses;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.Objects;
@@ -95,7 +95,7 @@ public final class ClientIds implements BeanPostProcessor {
                 && Declarations.propertiesOf(parameter.getParameterType()).entrySet().stream()
                         .anyMatch(each ->
                                 Declarations.find(parameter.getParameterType(), each.getKey(), PublicId.class) != null
-                                        || TypedIds.of(LongTypes.leafOf(each.getValue())) != null)) {
+                                        || ValueClasses.isTypedId(LongTypes.leafOf(each.getValue())))) {
             throw new IllegalStateException(Messages.of(
                     "@SpringQueryMap ignores @PublicId and typed IDs, so " + parameter.getExecutable()
                             + " would send the raw ID.",

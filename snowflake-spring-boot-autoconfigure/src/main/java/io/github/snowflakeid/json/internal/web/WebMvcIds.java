@@ -5,7 +5,7 @@ import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.json.PublicId;
 import io.github.snowflakeid.json.internal.model.Declarations;
 import io.github.snowflakeid.json.internal.model.PublicIdProperty;
-import io.github.snowflakeid.json.internal.model.TypedIds;
+import io.github.snowflakeid.json.internal.model.ValueClasses;
 import io.github.snowflakeid.json.internal.web.ControllerCheck.Codec;
 import java.util.ArrayList;
 import java.util.List;
@@ -153,7 +153,7 @@ public final class WebMvcIds extends WebIds {
         @Override
         public boolean supportsParameter(MethodParameter parameter) {
             return Declarations.publicId(new TypeDescriptor(parameter)) != null
-                    && TypedIds.of(parameter.getParameterType()) == null
+                    && !ValueClasses.isTypedId(parameter.getParameterType())
                     && !parameter.hasParameterAnnotation(RequestBody.class)
                     && super.supportsParameter(parameter);
         }

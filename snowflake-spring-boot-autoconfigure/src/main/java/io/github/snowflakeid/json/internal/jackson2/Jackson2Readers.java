@@ -1,0 +1,179 @@
+package io.github.snowflakeid.json.internal.jackson2;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.BeanProperty;
+import com.fasterxml.jackson.databind.DeserializationConfig;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.KeyDeserializer;
+import com.fasterxml.jackson.databind.deser.ContextualDeserializer;
+import com.fasterxml.jackson.databind.deser.ValueInstantiator;
+import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
+import com.fasterxml.jackson.databind.deser.std.NullifyingDeserializer;
+import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import io.github.snowflakeid.json.internal.model.PublicIdProperty;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How Jackson 2 reads IDs. The annotations name the public classes, which therefore also run without our module. */
+@SuppressWarnings("serial")
+public final class Jackson2Readers {
+    private Jackson2Readers() {}
+
+    /** Spring answers 400 to mismatched input, and 500 to a bad definition. */
+    private static @Nullable Object read(
+            PublicIdProperty form, @Nullable Object json, Class<?> type, DeserializationContext context)
+            throws JsonMappingException {
+        try {
+            return form.read(json, type);
+        } catch (IllegalStateException e) {
+            return context.reportBadDefinition(type, e.getMessage());
+        } catch (IllegalArgumentException e) {
+            return context.reportInputMismatch(type, PublicIdProperty.REFUSAL);
+        }
+    }
+
+    /** Reads a value class as the key of a map. */
+    static KeyDeserializer key(PublicIdProperty form, Class<?> type) {
+        return new KeyDeserializer() {
+            @Override
+            public @Nullable Object deserializeKey(String text, DeserializationContext context) throws IOException {
+                return read(form, text, type, context);
+            }
+        };
+    }
+
+    /** Jackson hands a number to a creator that takes one {@code long} without looking at the parameter's annotations. */
+    static JsonDeserializer<?> wrapper(PublicIdProperty form, JsonDeserializer<?> usual, ValueInstantiator creator) {
+        return new DelegatingDeserializer(usual) {
+            @Override
+            protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> other) {
+                return wrapper(form, other, creator);
+            }
+
+            @Override
+            public Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
+                if (!in.currentToken().isScalarValue() && !in.isExpectedStartArrayToken()) {
+                    return super.deserialize(in, context);
+                }
+                Object id = read(form, context.readValue(in, Object.class), long.class, context);
+                return creator.createFromLong(context, (Long) Objects.requireNonNull(id));
+            }
+        };
+    }
+
+    /** Reads a property or a value class that has {@code @PublicId}. */
+    public static final class Hidden extends JsonDeserializer<Object> implements ContextualDeserializer {
+        private final PublicIdProperty form;
+        private final JavaType type;
+
+        /** A mapper without the module calls this, and gets a deserializer that only fails. */
+        public Hidden() {
+            this(PublicIdProperty.WITHOUT_MODULE, TypeFactory.unknownType());
+        }
+
+        Hidden(PublicIdProperty form, JavaType type) {
+            this.form = form;
+            this.type = type;
+        }
+
+        /** Kotlin's module asks for a value class where the member's type is the {@code long} inside it. */
+        @Override
+        public JsonDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty place) {
+            JavaType asked = context.getContextualType();
+            return asked != null && form.boxes(asked.getRawClass()) ? new Hidden(form, asked) : this;
+        }
+
+        @Override
+        public @Nullable Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
+            Object ids = read(form, context.readValue(in, Object.class), type.getRawClass(), context);
+            // Jackson builds the declared collection, array or Optional from the numbers.
+            return form.boxes(type.getRawClass())
+                    ? ids
+                    : context.readTreeAsValue(tree(ids, context.getNodeFactory()), type);
+        }
+
+        /** Jackson fills a collection that has only a getter in this way. */
+        @Override
+        public @Nullable Object deserialize(JsonParser in, DeserializationContext context, Object existing)
+                throws IOException {
+            return PublicIdProperty.merge(existing, deserialize(in, context));
+        }
+
+        /** A type's name in the input would choose the usual deserializer of a list, which takes raw IDs. */
+        @Override
+        public @Nullable Object deserializeWithType(
+                JsonParser in, DeserializationContext context, TypeDeserializer types) throws IOException {
+            return type.isRecordType() ? super.deserializeWithType(in, context, types) : deserialize(in, context);
+        }
+
+        @Override
+        public @Nullable Object getNullValue(DeserializationContext context) throws JsonMappingException {
+            return usual(context).getNullValue(context);
+        }
+
+        @Override
+        public @Nullable Object getAbsentValue(DeserializationContext context) throws JsonMappingException {
+            return usual(context).getAbsentValue(context);
+        }
+
+        @Override
+        public @Nullable Object getEmptyValue(DeserializationContext context) throws JsonMappingException {
+            return usual(context).getEmptyValue(context);
+        }
+
+        private JsonDeserializer<?> usual(DeserializationContext context) throws JsonMappingException {
+            return form.boxes(type.getRawClass())
+                    ? NullifyingDeserializer.instance
+                    : context.findContextualValueDeserializer(type, null);
+        }
+
+        private static JsonNode tree(@Nullable Object ids, JsonNodeFactory nodes) {
+            if (ids instanceof List<?> list) {
+                return nodes.arrayNode()
+                        .addAll(list.stream().map(each -> tree(each, nodes)).toList());
+            }
+            return nodes.numberNode((Long) ids);
+        }
+    }
+
+    /** Reads a typed ID that has {@code @JsonStringId}. Jackson looks for an instantiator only on types, so properties are spared. */
+    public static final class Digits extends ValueInstantiator.Base {
+        public Digits() {
+            this(Object.class);
+        }
+
+        private Digits(Class<?> type) {
+            super(type);
+        }
+
+        @Override
+        public ValueInstantiator createContextual(DeserializationContext context, BeanDescription bean) {
+            return new Digits(bean.getBeanClass());
+        }
+
+        @Override
+        public boolean canCreateUsingDelegate() {
+            return true;
+        }
+
+        @Override
+        public JavaType getDelegateType(DeserializationConfig config) {
+            return config.constructType(Long.class);
+        }
+
+        @Override
+        public @Nullable Object createUsingDelegate(DeserializationContext context, @Nullable Object id)
+                throws IOException {
+            return read(PublicIdProperty.DIGITS, Objects.toString(id, null), getValueClass(), context);
+        }
+    }
+}
