@@ -18,9 +18,8 @@ import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.json.JsonStringId;
 import io.github.snowflakeid.json.PublicId;
 import io.github.snowflakeid.json.internal.model.Declarations;
-import io.github.snowflakeid.json.internal.model.IdTexts;
+import io.github.snowflakeid.json.internal.model.IdForm;
 import io.github.snowflakeid.json.internal.model.LongTypes;
-import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import io.github.snowflakeid.json.internal.model.ValueClasses;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Parameter;
@@ -111,7 +110,7 @@ public final class GraphQlIds implements SchemaDirectiveWiring {
                     && Declarations.reached(method.getReturnType(), PUBLIC_ID).isPresent()) {
                 throw refusal(method.getDescription(), "Write a controller method for that query.");
             }
-            PublicIdProperty result = property(annotationOf(method.getReturnType()), method.getReturnType(), name);
+            IdForm result = property(annotationOf(method.getReturnType()), method.getReturnType(), name);
             DataFetcher<?> reading = method.getArguments().values().stream().anyMatch(GraphQlIds::holdsIds)
                     ? request -> decoding(method, request)
                     : method;
@@ -124,8 +123,7 @@ public final class GraphQlIds implements SchemaDirectiveWiring {
                         ? value
                         : encode(
                                 value,
-                                PublicIdProperty.of(
-                                        ids, Declarations.find(source.getClass(), name, PublicId.class), 0, name));
+                                IdForm.of(ids, Declarations.find(source.getClass(), name, PublicId.class), 0, name));
             });
         } else if (scalar && fetcher != null) {
             field.setFieldDataFetcher(request -> encode(fetcher.get(request), null));
@@ -134,7 +132,7 @@ public final class GraphQlIds implements SchemaDirectiveWiring {
     }
 
     /** With no declaration, the value's own class says whether it is an ID. */
-    private @Nullable Object encode(@Nullable Object value, @Nullable PublicIdProperty declared) {
+    private @Nullable Object encode(@Nullable Object value, @Nullable IdForm declared) {
         if (value instanceof Mono<?> later) {
             return later.mapNotNull(each -> encode(each, declared));
         }
@@ -147,9 +145,9 @@ public final class GraphQlIds implements SchemaDirectiveWiring {
         if (value instanceof DataFetcherResult<?> wrapped) {
             return wrapped.map(each -> encode(each, declared));
         }
-        PublicIdProperty id = declared != null
+        IdForm id = declared != null
                 ? declared
-                : IdTexts.of(ids, null, ResolvableType.forClass(leafOf(value)), "a GraphQL field");
+                : IdForm.outsideJson(ids, null, ResolvableType.forClass(leafOf(value)), "a GraphQL field");
         return id == null ? value : id.write(value);
     }
 
@@ -173,8 +171,8 @@ public final class GraphQlIds implements SchemaDirectiveWiring {
         return onMethod != null ? onMethod : Declarations.publicId(new TypeDescriptor(place));
     }
 
-    private @Nullable PublicIdProperty property(@Nullable PublicId annotation, ResolvableType type, String name) {
-        return IdTexts.of(ids, annotation, LongTypes.unwrap(type, WRAPPERS), name);
+    private @Nullable IdForm property(@Nullable PublicId annotation, ResolvableType type, String name) {
+        return IdForm.outsideJson(ids, annotation, LongTypes.unwrap(type, WRAPPERS), name);
     }
 
     private @Nullable Object decoding(SelfDescribingDataFetcher<?> method, DataFetchingEnvironment request)
@@ -188,7 +186,7 @@ public final class GraphQlIds implements SchemaDirectiveWiring {
             return DataFetcherResult.newResult()
                     .error(GraphqlErrorBuilder.newError(request)
                             .errorType(ErrorType.BAD_REQUEST)
-                            .message(PublicIdProperty.REFUSAL)
+                            .message(IdForm.REFUSAL)
                             .build())
                     .build();
         }
@@ -200,10 +198,9 @@ public final class GraphQlIds implements SchemaDirectiveWiring {
     private @Nullable Object decode(
             @Nullable Object value, ResolvableType type, @Nullable PublicId annotation, String place) {
         Class<?> owner = LongTypes.leafOf(LongTypes.unwrap(type, WRAPPERS));
-        PublicIdProperty id = property(annotation, type, place);
+        IdForm id = property(annotation, type, place);
         if (id != null) {
-            Object read = id.read(value, type.toClass());
-            return !ValueClasses.isTypedId(owner) ? read : IdTexts.box(read, owner);
+            return id.read(value, ValueClasses.isTypedId(owner) ? owner : type.toClass());
         }
         if (value instanceof List<?> many) {
             return many.stream().map(each -> decode(each, type, null, place)).toList();
@@ -225,6 +222,6 @@ public final class GraphQlIds implements SchemaDirectiveWiring {
 
     private static IllegalStateException refusal(String place, String fix) {
         return new IllegalStateException(
-                Messages.of("@PublicId cannot be applied in " + place + ".", fix + " " + PublicIdProperty.WAY_OUT));
+                Messages.of("@PublicId cannot be applied in " + place + ".", fix + " " + IdForm.WAY_OUT));
     }
 }

@@ -22,10 +22,10 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.model.DeclaredProperty;
+import io.github.snowflakeid.json.internal.model.IdForm;
 import io.github.snowflakeid.json.internal.model.IdModule;
 import io.github.snowflakeid.json.internal.model.LazyIds;
 import io.github.snowflakeid.json.internal.model.LongTypes;
-import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -50,7 +50,7 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
         context.addBeanSerializerModifier(new ProxiesAndKeys());
         context.addBeanDeserializerModifier(new WrappersAsValues());
         context.addKeyDeserializers((type, config, bean) -> {
-            PublicIdProperty form = PublicIdProperty.ofMapKey(ids, type.getRawClass());
+            IdForm form = IdForm.ofMapKey(ids, type.getRawClass());
             return form == null ? null : Jackson2Readers.key(form, type.getRawClass());
         });
     }
@@ -81,11 +81,11 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
     private final class Introspector extends NopAnnotationIntrospector {
         @Override
         public @Nullable Object findSerializer(Annotated annotated) {
-            PublicIdProperty property = publicId(annotated);
-            if (property != null) {
+            IdForm form = publicId(annotated);
+            if (form != null) {
                 return annotated instanceof AnnotatedClass
-                        ? Jackson2Writers.valueClass(property)
-                        : new Jackson2Writers.Hidden(property);
+                        ? Jackson2Writers.valueClass(form)
+                        : new Jackson2Writers.Hidden(form);
             }
             return annotated instanceof AnnotatedMember member
                             && member.getMember() != null
@@ -97,8 +97,8 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
 
         @Override
         public @Nullable Object findDeserializer(Annotated annotated) {
-            PublicIdProperty property = publicId(annotated);
-            return property == null ? null : new Jackson2Readers.Hidden(property, typeOf(annotated));
+            IdForm form = publicId(annotated);
+            return form == null ? null : new Jackson2Readers.Hidden(form, typeOf(annotated));
         }
 
         @Override
@@ -112,9 +112,9 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
             return null;
         }
 
-        private @Nullable PublicIdProperty publicId(Annotated annotated) {
+        private @Nullable IdForm publicId(Annotated annotated) {
             if (annotated instanceof AnnotatedClass) {
-                return PublicIdProperty.inside(ids, annotated.getRawType());
+                return IdForm.inside(ids, annotated.getRawType());
             }
             return annotated instanceof AnnotatedMember member && member.getMember() != null
                     ? declare(member).publicId(ids)
@@ -134,13 +134,13 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
         @Override
         public JsonSerializer<?> modifyKeySerializer(
                 SerializationConfig config, JavaType type, BeanDescription bean, JsonSerializer<?> serializer) {
-            PublicIdProperty form = PublicIdProperty.inside(ids, type.getRawClass());
+            IdForm form = IdForm.inside(ids, type.getRawClass());
             if (form != null) {
                 return new Jackson2Writers.Key(form);
             }
             AnnotatedMember key = bean.findJsonKeyAccessor();
             AnnotatedMember member = key != null ? key : bean.findJsonValueAccessor();
-            PublicIdProperty wrapped = member == null ? null : declare(member).publicId(ids);
+            IdForm wrapped = member == null ? null : declare(member).publicId(ids);
             return wrapped == null ? serializer : new Jackson2Writers.Hidden(wrapped.misused());
         }
     }

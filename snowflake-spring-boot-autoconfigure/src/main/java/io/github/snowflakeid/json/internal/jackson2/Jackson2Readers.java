@@ -17,7 +17,7 @@ import com.fasterxml.jackson.databind.deser.std.NullifyingDeserializer;
 import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.type.TypeFactory;
-import io.github.snowflakeid.json.internal.model.PublicIdProperty;
+import io.github.snowflakeid.json.internal.model.IdForm;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -30,19 +30,19 @@ public final class Jackson2Readers {
 
     /** Spring answers 400 to mismatched input, and 500 to a bad definition. */
     private static @Nullable Object read(
-            PublicIdProperty form, @Nullable Object json, Class<?> type, DeserializationContext context)
+            IdForm form, @Nullable Object json, Class<?> type, DeserializationContext context)
             throws JsonMappingException {
         try {
             return form.read(json, type);
         } catch (IllegalStateException e) {
             return context.reportBadDefinition(type, e.getMessage());
         } catch (IllegalArgumentException e) {
-            return context.reportInputMismatch(type, PublicIdProperty.REFUSAL);
+            return context.reportInputMismatch(type, IdForm.REFUSAL);
         }
     }
 
     /** Reads a value class as the key of a map. */
-    static KeyDeserializer key(PublicIdProperty form, Class<?> type) {
+    static KeyDeserializer key(IdForm form, Class<?> type) {
         return new KeyDeserializer() {
             @Override
             public @Nullable Object deserializeKey(String text, DeserializationContext context) throws IOException {
@@ -52,7 +52,7 @@ public final class Jackson2Readers {
     }
 
     /** Jackson hands a number to a creator that takes one {@code long} without looking at the parameter's annotations. */
-    static JsonDeserializer<?> wrapper(PublicIdProperty form, JsonDeserializer<?> usual, ValueInstantiator creator) {
+    static JsonDeserializer<?> wrapper(IdForm form, JsonDeserializer<?> usual, ValueInstantiator creator) {
         return new DelegatingDeserializer(usual) {
             @Override
             protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> other) {
@@ -72,15 +72,15 @@ public final class Jackson2Readers {
 
     /** Reads a property or a value class that has {@code @PublicId}. */
     public static final class Hidden extends JsonDeserializer<Object> implements ContextualDeserializer {
-        private final PublicIdProperty form;
+        private final IdForm form;
         private final JavaType type;
 
         /** A mapper without the module calls this, and gets a deserializer that only fails. */
         public Hidden() {
-            this(PublicIdProperty.WITHOUT_MODULE, TypeFactory.unknownType());
+            this(IdForm.WITHOUT_MODULE, TypeFactory.unknownType());
         }
 
-        Hidden(PublicIdProperty form, JavaType type) {
+        Hidden(IdForm form, JavaType type) {
             this.form = form;
             this.type = type;
         }
@@ -105,7 +105,7 @@ public final class Jackson2Readers {
         @Override
         public @Nullable Object deserialize(JsonParser in, DeserializationContext context, Object existing)
                 throws IOException {
-            return PublicIdProperty.merge(existing, deserialize(in, context));
+            return IdForm.merge(existing, deserialize(in, context));
         }
 
         /** A type's name in the input would choose the usual deserializer of a list, which takes raw IDs. */
@@ -173,7 +173,7 @@ public final class Jackson2Readers {
         @Override
         public @Nullable Object createUsingDelegate(DeserializationContext context, @Nullable Object id)
                 throws IOException {
-            return read(PublicIdProperty.DIGITS, Objects.toString(id, null), getValueClass(), context);
+            return read(IdForm.DIGITS, Objects.toString(id, null), getValueClass(), context);
         }
     }
 }

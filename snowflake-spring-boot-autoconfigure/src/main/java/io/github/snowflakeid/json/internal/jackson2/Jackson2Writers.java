@@ -14,8 +14,8 @@ import com.fasterxml.jackson.databind.ser.ContextualSerializer;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializerBase;
 import com.fasterxml.jackson.databind.util.NameTransformer;
 import io.github.snowflakeid.json.PublicId;
+import io.github.snowflakeid.json.internal.model.IdForm;
 import io.github.snowflakeid.json.internal.model.LazyIds;
-import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
@@ -30,7 +30,7 @@ public final class Jackson2Writers {
     private Jackson2Writers() {}
 
     /** Writes a value class as its text. */
-    static JsonSerializer<Object> valueClass(PublicIdProperty form) {
+    static JsonSerializer<Object> valueClass(IdForm form) {
         return new ToStringSerializerBase(Object.class) {
             @Override
             public String valueToString(Object id) {
@@ -41,14 +41,14 @@ public final class Jackson2Writers {
 
     /** Writes a property that has {@link PublicId}. No other serializer sees the raw IDs. */
     public static final class Hidden extends JsonSerializer<Object> {
-        private final PublicIdProperty form;
+        private final IdForm form;
 
         /** A mapper without the module calls this, and gets a serializer that only fails. */
         public Hidden() {
-            this(PublicIdProperty.WITHOUT_MODULE);
+            this(IdForm.WITHOUT_MODULE);
         }
 
-        Hidden(PublicIdProperty form) {
+        Hidden(IdForm form) {
             this.form = form;
         }
 
@@ -69,13 +69,13 @@ public final class Jackson2Writers {
 
     /** Writes a value class as the key of a map. */
     public static final class Key extends JsonSerializer<Object> {
-        private final PublicIdProperty form;
+        private final IdForm form;
 
         public Key() {
-            this(PublicIdProperty.DIGITS);
+            this(IdForm.DIGITS);
         }
 
-        Key(PublicIdProperty form) {
+        Key(IdForm form) {
             this.form = form;
         }
 
@@ -83,7 +83,7 @@ public final class Jackson2Writers {
         @Override
         public void serialize(Object key, JsonGenerator out, SerializerProvider context) throws IOException {
             JsonSerializer<Object> own =
-                    form.equals(PublicIdProperty.DIGITS) ? context.findKeySerializer(key.getClass(), null) : this;
+                    form.equals(IdForm.DIGITS) ? context.findKeySerializer(key.getClass(), null) : this;
             if (own instanceof Key ours) {
                 out.writeFieldName(String.valueOf(ours.form.write(key)));
             } else {
@@ -164,7 +164,7 @@ public final class Jackson2Writers {
         /** The search leads back to this class if the annotation is on the value's own type. */
         private JsonSerializer<Object> usual(JavaType type, SerializerProvider context) throws JsonMappingException {
             JsonSerializer<Object> found = context.findPrimaryPropertySerializer(type, property);
-            return found instanceof Strings ? valueClass(PublicIdProperty.DIGITS) : found;
+            return found instanceof Strings ? valueClass(IdForm.DIGITS) : found;
         }
 
         JsonGenerator filter(Object value, JsonGenerator out, SerializerProvider context) {

@@ -3,10 +3,10 @@ package io.github.snowflakeid.json.internal.jackson3;
 import com.fasterxml.jackson.annotation.JsonIdentityInfo;
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.model.DeclaredProperty;
+import io.github.snowflakeid.json.internal.model.IdForm;
 import io.github.snowflakeid.json.internal.model.IdModule;
 import io.github.snowflakeid.json.internal.model.LazyIds;
 import io.github.snowflakeid.json.internal.model.LongTypes;
-import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -51,7 +51,7 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
         context.addSerializerModifier(new ProxiesAndKeys());
         context.addDeserializerModifier(new WrappersAsValues());
         context.addKeyDeserializers((type, config, bean) -> {
-            PublicIdProperty form = PublicIdProperty.ofMapKey(ids, type.getRawClass());
+            IdForm form = IdForm.ofMapKey(ids, type.getRawClass());
             return form == null ? null : Jackson3Readers.key(form, type.getRawClass());
         });
     }
@@ -85,11 +85,11 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
     private final class Introspector extends NopAnnotationIntrospector {
         @Override
         public @Nullable Object findSerializer(MapperConfig<?> config, Annotated annotated) {
-            PublicIdProperty property = publicId(annotated);
-            if (property != null) {
+            IdForm form = publicId(annotated);
+            if (form != null) {
                 return annotated instanceof AnnotatedClass
-                        ? Jackson3Writers.valueClass(property)
-                        : new Jackson3Writers.Hidden(property);
+                        ? Jackson3Writers.valueClass(form)
+                        : new Jackson3Writers.Hidden(form);
             }
             return annotated instanceof AnnotatedMember member
                             && member.getMember() != null
@@ -101,8 +101,8 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
 
         @Override
         public @Nullable Object findDeserializer(MapperConfig<?> config, Annotated annotated) {
-            PublicIdProperty property = publicId(annotated);
-            return property == null ? null : new Jackson3Readers.Hidden(property, typeOf(annotated));
+            IdForm form = publicId(annotated);
+            return form == null ? null : new Jackson3Readers.Hidden(form, typeOf(annotated));
         }
 
         @Override
@@ -116,9 +116,9 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
             return null;
         }
 
-        private @Nullable PublicIdProperty publicId(Annotated annotated) {
+        private @Nullable IdForm publicId(Annotated annotated) {
             if (annotated instanceof AnnotatedClass) {
-                return PublicIdProperty.inside(ids, annotated.getRawType());
+                return IdForm.inside(ids, annotated.getRawType());
             }
             return annotated instanceof AnnotatedMember member && member.getMember() != null
                     ? declare(member).publicId(ids)
@@ -141,13 +141,13 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
                 JavaType type,
                 BeanDescription.Supplier bean,
                 ValueSerializer<?> serializer) {
-            PublicIdProperty form = PublicIdProperty.inside(ids, type.getRawClass());
+            IdForm form = IdForm.inside(ids, type.getRawClass());
             if (form != null) {
                 return new Jackson3Writers.Key(form);
             }
             AnnotatedMember key = bean.get().findJsonKeyAccessor();
             AnnotatedMember member = key != null ? key : bean.get().findJsonValueAccessor();
-            PublicIdProperty wrapped = member == null ? null : declare(member).publicId(ids);
+            IdForm wrapped = member == null ? null : declare(member).publicId(ids);
             return wrapped == null ? serializer : new Jackson3Writers.Hidden(wrapped.misused());
         }
     }

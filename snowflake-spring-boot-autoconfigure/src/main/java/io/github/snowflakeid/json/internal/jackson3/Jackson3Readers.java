@@ -1,6 +1,6 @@
 package io.github.snowflakeid.json.internal.jackson3;
 
-import io.github.snowflakeid.json.internal.model.PublicIdProperty;
+import io.github.snowflakeid.json.internal.model.IdForm;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -26,18 +26,18 @@ public final class Jackson3Readers {
 
     /** Spring answers 400 to mismatched input, and 500 to a bad definition. */
     private static @Nullable Object read(
-            PublicIdProperty form, @Nullable Object json, Class<?> type, DeserializationContext context) {
+            IdForm form, @Nullable Object json, Class<?> type, DeserializationContext context) {
         try {
             return form.read(json, type);
         } catch (IllegalStateException e) {
             return context.reportBadDefinition(type, e.getMessage());
         } catch (IllegalArgumentException e) {
-            return context.reportInputMismatch(type, PublicIdProperty.REFUSAL);
+            return context.reportInputMismatch(type, IdForm.REFUSAL);
         }
     }
 
     /** Reads a value class as the key of a map. */
-    static KeyDeserializer key(PublicIdProperty form, Class<?> type) {
+    static KeyDeserializer key(IdForm form, Class<?> type) {
         return new KeyDeserializer() {
             @Override
             public @Nullable Object deserializeKey(String text, DeserializationContext context) {
@@ -47,7 +47,7 @@ public final class Jackson3Readers {
     }
 
     /** Jackson hands a number to a creator that takes one {@code long} without looking at the parameter's annotations. */
-    static ValueDeserializer<?> wrapper(PublicIdProperty form, ValueDeserializer<?> usual, ValueInstantiator creator) {
+    static ValueDeserializer<?> wrapper(IdForm form, ValueDeserializer<?> usual, ValueInstantiator creator) {
         return new DelegatingDeserializer(usual) {
             @Override
             protected ValueDeserializer<?> newDelegatingInstance(ValueDeserializer<?> other) {
@@ -67,15 +67,15 @@ public final class Jackson3Readers {
 
     /** Reads a property or a value class that has {@code @PublicId}. */
     public static final class Hidden extends ValueDeserializer<Object> {
-        private final PublicIdProperty form;
+        private final IdForm form;
         private final JavaType type;
 
         /** A mapper without the module calls this, and gets a deserializer that only fails. */
         public Hidden() {
-            this(PublicIdProperty.WITHOUT_MODULE, TypeFactory.unknownType());
+            this(IdForm.WITHOUT_MODULE, TypeFactory.unknownType());
         }
 
-        Hidden(PublicIdProperty form, JavaType type) {
+        Hidden(IdForm form, JavaType type) {
             this.form = form;
             this.type = type;
         }
@@ -99,7 +99,7 @@ public final class Jackson3Readers {
         /** Jackson fills a collection that has only a getter in this way. */
         @Override
         public @Nullable Object deserialize(JsonParser in, DeserializationContext context, Object existing) {
-            return PublicIdProperty.merge(existing, deserialize(in, context));
+            return IdForm.merge(existing, deserialize(in, context));
         }
 
         /** A type's name in the input would choose the usual deserializer of a list, which takes raw IDs. */
@@ -166,7 +166,7 @@ public final class Jackson3Readers {
 
         @Override
         public @Nullable Object createUsingDelegate(DeserializationContext context, @Nullable Object id) {
-            return read(PublicIdProperty.DIGITS, Objects.toString(id, null), getValueClass(), context);
+            return read(IdForm.DIGITS, Objects.toString(id, null), getValueClass(), context);
         }
     }
 }

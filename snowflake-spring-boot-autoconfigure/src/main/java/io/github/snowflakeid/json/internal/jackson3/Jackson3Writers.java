@@ -2,8 +2,8 @@ package io.github.snowflakeid.json.internal.jackson3;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import io.github.snowflakeid.json.PublicId;
+import io.github.snowflakeid.json.internal.model.IdForm;
 import io.github.snowflakeid.json.internal.model.LazyIds;
-import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
@@ -25,7 +25,7 @@ public final class Jackson3Writers {
     private Jackson3Writers() {}
 
     /** Writes a value class as its text. */
-    static ValueSerializer<Object> valueClass(PublicIdProperty form) {
+    static ValueSerializer<Object> valueClass(IdForm form) {
         return new ToStringSerializerBase(Object.class) {
             @Override
             public String valueToString(Object id) {
@@ -36,14 +36,14 @@ public final class Jackson3Writers {
 
     /** Writes a property that has {@link PublicId}. No other serializer sees the raw IDs. */
     public static final class Hidden extends ValueSerializer<Object> {
-        private final PublicIdProperty form;
+        private final IdForm form;
 
         /** A mapper without the module calls this, and gets a serializer that only fails. */
         public Hidden() {
-            this(PublicIdProperty.WITHOUT_MODULE);
+            this(IdForm.WITHOUT_MODULE);
         }
 
-        Hidden(PublicIdProperty form) {
+        Hidden(IdForm form) {
             this.form = form;
         }
 
@@ -64,13 +64,13 @@ public final class Jackson3Writers {
 
     /** Writes a value class as the key of a map. */
     public static final class Key extends ValueSerializer<Object> {
-        private final PublicIdProperty form;
+        private final IdForm form;
 
         public Key() {
-            this(PublicIdProperty.DIGITS);
+            this(IdForm.DIGITS);
         }
 
-        Key(PublicIdProperty form) {
+        Key(IdForm form) {
             this.form = form;
         }
 
@@ -78,7 +78,7 @@ public final class Jackson3Writers {
         @Override
         public void serialize(Object key, JsonGenerator out, SerializationContext context) {
             ValueSerializer<Object> own =
-                    form.equals(PublicIdProperty.DIGITS) ? context.findKeySerializer(key.getClass(), null) : this;
+                    form.equals(IdForm.DIGITS) ? context.findKeySerializer(key.getClass(), null) : this;
             if (own instanceof Key ours) {
                 out.writeName(String.valueOf(ours.form.write(key)));
             } else {
@@ -153,7 +153,7 @@ public final class Jackson3Writers {
         /** The search leads back to this class if the annotation is on the value's own type. */
         private ValueSerializer<Object> usual(JavaType type, SerializationContext context) {
             ValueSerializer<Object> found = context.findPrimaryPropertySerializer(type, property);
-            return found instanceof Strings ? valueClass(PublicIdProperty.DIGITS) : found;
+            return found instanceof Strings ? valueClass(IdForm.DIGITS) : found;
         }
 
         JsonGenerator filter(Object value, JsonGenerator out, SerializationContext context) {

@@ -29,8 +29,8 @@ import org.springframework.core.annotation.MergedAnnotation;
 public record DeclaredProperty(
         Member member, int index, Function<Class<? extends Annotation>, @Nullable Annotation> annotations, int depth) {
 
-    public @Nullable PublicIdProperty publicId(PublicIds ids) {
-        return PublicIdProperty.of(ids, find(PublicId.class), depth, toString());
+    public @Nullable IdForm publicId(PublicIds ids) {
+        return IdForm.of(ids, find(PublicId.class), depth, toString());
     }
 
     /** Whether to write strings, given that the property has no serializer of its own. */
@@ -64,7 +64,7 @@ public record DeclaredProperty(
                         && Declarations.find(type, identity.property(), PublicId.class) != null) {
             throw new IllegalArgumentException(Messages.of(
                     "@JsonIdentityInfo would show the raw ID of the @PublicId in " + type.getName() + ".",
-                    PublicIdProperty.WAY_OUT));
+                    IdForm.WAY_OUT));
         }
     }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Jackson's Hibernate module writes the key of an entity that is not loaded as a bare number or in a map, where no
  * annotation applies. This gives that key the form that the entity declares.
  */
-public record LazyIds(PublicIdProperty form) {
+public record LazyIds(IdForm form) {
 
     /** Null unless the serializer is that module's, and the entity behind the proxy declares a form for its key. */
     public static @Nullable LazyIds of(Class<?> proxy, Object serializer, PublicIds ids, StringIdSwitch strings) {
@@ -28,12 +28,12 @@ public record LazyIds(PublicIdProperty form) {
         }
         String name = Declarations.propertyOf(keys.get(0), -1);
         DeclaredProperty key = new DeclaredProperty(keys.get(0), -1, type -> Declarations.find(proxy, name, type), 0);
-        PublicIdProperty hidden = key.publicId(ids);
+        IdForm hidden = key.publicId(ids);
         if (hidden != null) {
             return new LazyIds(hidden);
         }
         return key.isString(strings) || key.annotations().apply(JsonStringId.class) != null
-                ? new LazyIds(PublicIdProperty.DIGITS)
+                ? new LazyIds(IdForm.DIGITS)
                 : null;
     }
 

@@ -45,7 +45,7 @@ public final class ValueClasses {
         try {
             return access.isPresent() ? access.get().box().newInstance(id) : id;
         } catch (ReflectiveOperationException e) {
-            throw new IllegalArgumentException(PublicIdProperty.REFUSAL, e);
+            throw new IllegalArgumentException(IdForm.REFUSAL, e);
         }
     }
 

@@ -5,8 +5,7 @@ import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.json.JsonStringId;
 import io.github.snowflakeid.json.PublicId;
 import io.github.snowflakeid.json.internal.model.Declarations;
-import io.github.snowflakeid.json.internal.model.IdTexts;
-import io.github.snowflakeid.json.internal.model.PublicIdProperty;
+import io.github.snowflakeid.json.internal.model.IdForm;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.Collection;
@@ -78,7 +77,7 @@ record Binders(PublicIds publicIds) {
     private static boolean takesPublicId(HandlerMethod handler) {
         return Arrays.stream(handler.getMethodParameters())
                 .filter(parameter -> !parameter.hasParameterAnnotation(RequestBody.class))
-                .anyMatch(parameter -> IdTexts.isDeclared(new TypeDescriptor(parameter))
+                .anyMatch(parameter -> IdForm.isDeclared(new TypeDescriptor(parameter))
                         || Declarations.findAny(parameter.getParameterType(), PublicId.class) != null);
     }
 
@@ -117,7 +116,7 @@ record Binders(PublicIds publicIds) {
                             return super.convert(source, from, to);
                         } catch (Refused e) {
                             // Here Spring would answer a type mismatch in a constructor's argument with a 500.
-                            throw new ServerWebInputException(PublicIdProperty.REFUSAL);
+                            throw new ServerWebInputException(IdForm.REFUSAL);
                         }
                     }
                 };

@@ -4,9 +4,8 @@ import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.json.PublicId;
 import io.github.snowflakeid.json.internal.model.Declarations;
-import io.github.snowflakeid.json.internal.model.IdTexts;
+import io.github.snowflakeid.json.internal.model.IdForm;
 import io.github.snowflakeid.json.internal.model.LongTypes;
-import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import io.github.snowflakeid.json.internal.model.ValueClasses;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
@@ -68,7 +67,7 @@ public final class ClientIds implements BeanPostProcessor {
     }
 
     private static boolean isSentAsText(TypeDescriptor parameter) {
-        return IdTexts.isDeclared(parameter) && !parameter.hasAnnotation(RequestBody.class);
+        return IdForm.isDeclared(parameter) && !parameter.hasAnnotation(RequestBody.class);
     }
 
     /** The proxy has no target, so nothing holds an argument to its declared type. */
@@ -77,7 +76,7 @@ public final class ClientIds implements BeanPostProcessor {
         for (int i = 0; i < arguments.length && !call.getMethod().isDefault(); i++) {
             TypeDescriptor parameter = new TypeDescriptor(new MethodParameter(call.getMethod(), i));
             if (isSentAsText(parameter)) {
-                PublicIdProperty id = IdTexts.of(
+                IdForm id = IdForm.outsideJson(
                         publicIds.getObject(),
                         Declarations.publicId(parameter),
                         parameter.getResolvableType(),
@@ -99,7 +98,7 @@ public final class ClientIds implements BeanPostProcessor {
             throw new IllegalStateException(Messages.of(
                     "@SpringQueryMap ignores @PublicId and typed IDs, so " + parameter.getExecutable()
                             + " would send the raw ID.",
-                    "Pass it as a @RequestParam. " + PublicIdProperty.WAY_OUT));
+                    "Pass it as a @RequestParam. " + IdForm.WAY_OUT));
         }
     }
 }

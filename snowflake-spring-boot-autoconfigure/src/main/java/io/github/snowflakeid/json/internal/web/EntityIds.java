@@ -4,8 +4,7 @@ import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.JsonStringId;
 import io.github.snowflakeid.json.PublicId;
 import io.github.snowflakeid.json.internal.model.Declarations;
-import io.github.snowflakeid.json.internal.model.IdTexts;
-import io.github.snowflakeid.json.internal.model.PublicIdProperty;
+import io.github.snowflakeid.json.internal.model.IdForm;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +68,7 @@ final class EntityIds implements ConditionalGenericConverter {
         }
         Class<?> type =
                 repositories.obtain().getRequiredRepositoryInformation(entity).getIdType();
-        PublicIdProperty id = IdTexts.of(
+        IdForm id = IdForm.outsideJson(
                 publicIds,
                 Declarations.find(entity, key.getName(), PublicId.class),
                 ResolvableType.forClass(type),
@@ -77,5 +76,5 @@ final class EntityIds implements ConditionalGenericConverter {
         return id != null && type != String.class && conversions.canConvert(type, entity) ? new Key(id, type) : null;
     }
 
-    private record Key(PublicIdProperty id, Class<?> type) {}
+    private record Key(IdForm id, Class<?> type) {}
 }

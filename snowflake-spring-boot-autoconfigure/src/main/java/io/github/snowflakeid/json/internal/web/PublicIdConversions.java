@@ -2,9 +2,8 @@ package io.github.snowflakeid.json.internal.web;
 
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.internal.model.Declarations;
-import io.github.snowflakeid.json.internal.model.IdTexts;
+import io.github.snowflakeid.json.internal.model.IdForm;
 import io.github.snowflakeid.json.internal.model.LongTypes;
-import io.github.snowflakeid.json.internal.model.PublicIdProperty;
 import io.github.snowflakeid.json.internal.model.ValueClasses;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,13 +39,13 @@ class PublicIdConversions extends FormattingConversionService {
 
     @Override
     public boolean canConvert(@Nullable TypeDescriptor sourceType, TypeDescriptor targetType) {
-        return IdTexts.isDeclared(targetType) || others.canConvert(sourceType, targetType);
+        return IdForm.isDeclared(targetType) || others.canConvert(sourceType, targetType);
     }
 
     @Override
     public @Nullable Object convert(
             @Nullable Object source, @Nullable TypeDescriptor sourceType, TypeDescriptor targetType) {
-        if (source == null || !IdTexts.isDeclared(targetType)) {
+        if (source == null || !IdForm.isDeclared(targetType)) {
             try {
                 return others.convert(source, sourceType, targetType);
             } catch (ConversionFailedException e) {
@@ -62,7 +61,7 @@ class PublicIdConversions extends FormattingConversionService {
             return DefaultConversionService.getSharedInstance().convert(null, sourceType, targetType);
         }
         Class<?> leaf = LongTypes.leafOf(type);
-        PublicIdProperty id = Objects.requireNonNull(IdTexts.of(
+        IdForm id = Objects.requireNonNull(IdForm.outsideJson(
                 publicIds, Declarations.publicId(targetType), ResolvableType.forClass(leaf), leaf.getName()));
         List<?> ids = new ArrayList<>(
                 texts(source, one).map(text -> read(id, text, leaf)).toList());
@@ -83,11 +82,9 @@ class PublicIdConversions extends FormattingConversionService {
     }
 
     /** A request's attribute may hold a typed ID already. */
-    static @Nullable Object read(PublicIdProperty id, @Nullable Object text, Class<?> leaf) {
+    static @Nullable Object read(IdForm id, @Nullable Object text, Class<?> leaf) {
         try {
-            return leaf.isInstance(text) && ValueClasses.wrapsLong(leaf)
-                    ? text
-                    : IdTexts.box(id.read(text, leaf), leaf);
+            return leaf.isInstance(text) && ValueClasses.wrapsLong(leaf) ? text : id.read(text, leaf);
         } catch (IllegalArgumentException e) {
             throw new Refused();
         } catch (IllegalStateException e) {
@@ -109,7 +106,7 @@ class PublicIdConversions extends FormattingConversionService {
     @SuppressWarnings("serial")
     static final class Refused extends IllegalArgumentException {
         Refused() {
-            super(PublicIdProperty.REFUSAL);
+            super(IdForm.REFUSAL);
         }
     }
 

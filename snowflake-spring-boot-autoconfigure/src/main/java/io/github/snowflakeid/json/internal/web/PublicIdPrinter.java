@@ -2,8 +2,7 @@ package io.github.snowflakeid.json.internal.web;
 
 import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.json.PublicId;
-import io.github.snowflakeid.json.internal.model.IdTexts;
-import io.github.snowflakeid.json.internal.model.PublicIdProperty;
+import io.github.snowflakeid.json.internal.model.IdForm;
 import io.github.snowflakeid.json.internal.model.ValueClasses;
 import java.util.Objects;
 import java.util.Set;
@@ -29,7 +28,8 @@ public record PublicIdPrinter(PublicIds publicIds) implements ConditionalGeneric
         return Objects.requireNonNull(idOf(sourceType)).write(source);
     }
 
-    private @Nullable PublicIdProperty idOf(TypeDescriptor type) {
-        return IdTexts.of(publicIds, type.getAnnotation(PublicId.class), type.getResolvableType(), type.getName());
+    private @Nullable IdForm idOf(TypeDescriptor type) {
+        return IdForm.outsideJson(
+                publicIds, type.getAnnotation(PublicId.class), type.getResolvableType(), type.getName());
     }
 }

@@ -4,7 +4,7 @@ import io.github.snowflakeid.PublicIds;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.json.PublicId;
 import io.github.snowflakeid.json.internal.model.Declarations;
-import io.github.snowflakeid.json.internal.model.PublicIdProperty;
+import io.github.snowflakeid.json.internal.model.IdForm;
 import io.github.snowflakeid.json.internal.model.ValueClasses;
 import io.github.snowflakeid.json.internal.web.ControllerCheck.Codec;
 import java.util.ArrayList;
@@ -132,7 +132,7 @@ public final class WebMvcIds extends WebIds {
                             "Spring Data REST ignores @PublicId, so its links would show the raw ID of "
                                     + entity.getName() + ".",
                             "Put @RepositoryRestResource(exported = false) on that repository, and serve it from a controller. "
-                                    + PublicIdProperty.WAY_OUT));
+                                    + IdForm.WAY_OUT));
                 }
             }
         }

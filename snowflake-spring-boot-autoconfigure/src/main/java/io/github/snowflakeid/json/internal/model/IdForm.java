@@ -9,6 +9,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.convert.TypeDescriptor;
 
 /**
  * Turns the IDs of one property into texts and back. The texts are public IDs, or the digits of a typed ID that has
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param depth as {@link LongTypes#depthOf} gives it
  * @param fault what is wrong with the declaration, which every use then reports
  */
-public record PublicIdProperty(
+public record IdForm(
         PublicIds ids,
         String prefix,
         int depth,
@@ -41,49 +43,60 @@ public record PublicIdProperty(
         }
     };
 
-    public static final PublicIdProperty DIGITS = digits(0, "a typed ID");
+    public static final IdForm DIGITS = new IdForm(DECIMAL, "", 0, "a typed ID", null);
 
-    public static final PublicIdProperty WITHOUT_MODULE = DIGITS.failing(
+    public static final IdForm WITHOUT_MODULE = DIGITS.failing(
             Messages.of(
                     "A @PublicId met a mapper that lacks the Snowflake module. Hibernate's JSON columns and Thymeleaf's inline JavaScript each have a mapper of their own.",
                     "In a JSON column, store a class with a plain long. Give a template what Spring Boot's mapper makes with convertValue(value, Object.class). To a mapper that you made, add the bean snowflakeJackson2Module or snowflakeJackson3Module. With MockMvc's standaloneSetup, apply MockMvcIds.with(publicIds)."));
 
     /** Null if there is no annotation. */
-    public static @Nullable PublicIdProperty of(PublicIds ids, @Nullable PublicId annotation, int depth, String name) {
+    public static @Nullable IdForm of(PublicIds ids, @Nullable PublicId annotation, int depth, String name) {
         if (annotation == null) {
             return null;
         }
-        PublicIdProperty property = new PublicIdProperty(ids, annotation.value(), depth, name, null);
+        IdForm form = new IdForm(ids, annotation.value(), depth, name, null);
         try {
             PublicIdCipher.requirePrefix(annotation.value());
-            return property;
+            return form;
         } catch (IllegalArgumentException e) {
-            return property.failing("@PublicId on " + name + " is wrong. " + e.getMessage());
+            return form.failing("@PublicId on " + name + " is wrong. " + e.getMessage());
         }
     }
 
     /** Null unless this is a value class with the annotation inside. */
-    public static @Nullable PublicIdProperty inside(PublicIds ids, Class<?> type) {
+    public static @Nullable IdForm inside(PublicIds ids, Class<?> type) {
         return of(ids, Declarations.inside(type, PublicId.class), 0, type.getName());
     }
 
     /** Null unless the type is one ID, whose text can be the key of a map. */
-    public static @Nullable PublicIdProperty ofMapKey(PublicIds ids, Class<?> type) {
-        PublicIdProperty hidden = inside(ids, type);
+    public static @Nullable IdForm ofMapKey(PublicIds ids, Class<?> type) {
+        IdForm hidden = inside(ids, type);
         return hidden == null && ValueClasses.isTypedId(type) ? DIGITS : hidden;
     }
 
-    static PublicIdProperty digits(int depth, String name) {
-        return new PublicIdProperty(DECIMAL, "", depth, name, null);
+    /** The form outside JSON, where no serializer of a type helps. Null unless the annotation or the type declares an ID. */
+    public static @Nullable IdForm outsideJson(
+            PublicIds ids, @Nullable PublicId annotation, ResolvableType type, String name) {
+        Class<?> leaf = LongTypes.leafOf(type);
+        PublicId hidden = annotation != null ? annotation : Declarations.inside(leaf, PublicId.class);
+        return hidden == null && ValueClasses.isTypedId(leaf)
+                ? new IdForm(DECIMAL, "", LongTypes.depthOf(type), name, null)
+                : of(ids, hidden, LongTypes.depthOf(type), name);
     }
 
-    /** The same property in a use that it does not suit. */
-    public PublicIdProperty misused() {
+    public static boolean isDeclared(TypeDescriptor place) {
+        return Declarations.publicId(place) != null
+                || ValueClasses.isTypedId(LongTypes.leafOf(place.getResolvableType()));
+    }
+
+    /** The same form in a use that it does not suit. */
+    public IdForm misused() {
         return failing(unsuited());
     }
 
-    private PublicIdProperty failing(String fault) {
-        return new PublicIdProperty(ids, prefix, depth, name, fault);
+    private IdForm failing(String fault) {
+        return new IdForm(ids, prefix, depth, name, fault);
     }
 
     /** Whether to read instances of a value class. A mapper without the module may run without Spring, and must not ask. */
