@@ -51,6 +51,23 @@ class TestSuiteTest {
     }
 
     @Test
+    void norDoesAWipeAfterWhichTheNextContextTakesTheSameWorkerId(CapturedOutput output) {
+        ApplicationContextRunner application = Contexts.runner(directory)
+                .withBean(DataSource.class, () -> database)
+                .withPropertyValues("snowflake.max-worker-id=0");
+        application.withPropertyValues("snowflake.counters.ticket.start=1000").run(cached -> {
+            IdCounter tickets = cached.getBean(IdCounter.class);
+            sql.execute("DELETE FROM snowflake_worker");
+            application.withPropertyValues("snowflake.counters.ticket.start=1").run(next -> {
+                for (long expected = 1000; expected < 1100; expected++) {
+                    assertThat(tickets.next()).isEqualTo(expected);
+                }
+            });
+        });
+        assertThat(output.getAll()).doesNotContain("WARN", "ERROR");
+    }
+
+    @Test
     @Tag("server")
     void norDoesAScriptThatTruncatesOrFlywaysClean(CapturedOutput output) throws IOException {
         Path scripts = Files.createDirectory(directory.resolve("migrations"));
@@ -137,10 +154,13 @@ class TestSuiteTest {
         List<IdCounter> counters = new ArrayList<>();
         open(8, workers, counters);
         assertThat(workers).hasSize(8).doesNotHaveDuplicates();
-        assertThat(sql.queryForList(
-                        "SELECT entry_value FROM snowflake_worker WHERE entry_key LIKE 'marks/%'", String.class))
-                .hasSize(8)
-                .allMatch(mark -> mark.endsWith("released"));
+        // A context that closes waits only briefly for its release.
+        await().atMost(Duration.ofSeconds(30))
+                .untilAsserted(() -> assertThat(sql.queryForList(
+                                "SELECT entry_value FROM snowflake_worker WHERE entry_key LIKE 'marks/%'",
+                                String.class))
+                        .hasSize(8)
+                        .allMatch(mark -> mark.endsWith("released")));
         assertThat(output.getAll()).doesNotContain("WARN", "ERROR");
     }
 

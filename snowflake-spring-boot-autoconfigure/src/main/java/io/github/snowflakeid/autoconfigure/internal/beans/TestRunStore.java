@@ -37,7 +37,7 @@ public final class TestRunStore implements MarkStore, ShortLived {
     private final MarkStore database;
     private final MemoryStore copy = new MemoryStore();
 
-    // Each of these holds pairs of a namespace and a key.
+    // This object's lock guards these. Each set holds pairs of a namespace and a key.
     private final Set<List<String>> seen = new HashSet<>();
     private final Set<List<String>> ownMarks = new HashSet<>();
 
@@ -71,6 +71,9 @@ public final class TestRunStore implements MarkStore, ShortLived {
 
     @Override
     public synchronized boolean compareAndSet(String namespace, String key, @Nullable String expected, String value) {
+        if (wiped) {
+            return copy.compareAndSet(namespace, key, expected, value);
+        }
         List<String> entry = List.of(namespace, key);
         if (ownMarks.contains(entry)) {
             tell(() -> database.compareAndSet(namespace, key, expected, value));
@@ -78,7 +81,7 @@ public final class TestRunStore implements MarkStore, ShortLived {
                 .orElse(true)) {
             Optional<String> stored = ask(() -> database.read(namespace, key));
             // The library never deletes an entry, so one that is gone proves a wipe.
-            wiped = stored.isEmpty() || !ownMarks.stream().allMatch(this::exists);
+            wiped = stored.isEmpty() || !ownMarks.stream().allMatch(this::isStillOurs);
             if (!wiped) {
                 copy.entries(namespace).put(key, stored.orElseThrow());
                 return false;
@@ -102,8 +105,16 @@ public final class TestRunStore implements MarkStore, ShortLived {
         return database.description();
     }
 
-    private boolean exists(List<String> entry) {
-        return ask(() -> database.read(entry.get(0), entry.get(1))).isPresent();
+    /** After a wipe, another context may have claimed the same worker ID, so it is not enough that the mark exists. */
+    private boolean isStillOurs(List<String> mark) {
+        Optional<String> ours = Optional.ofNullable(copy.read(mark.get(0), mark.get(1)));
+        Optional<String> stored = ask(() -> database.read(mark.get(0), mark.get(1)));
+        return stored.map(TestRunStore::tokenOf).equals(ours.map(TestRunStore::tokenOf));
+    }
+
+    /** A mark keeps its token through every extension, including one that the database has not seen yet. */
+    private static String tokenOf(String mark) {
+        return mark.replaceFirst(".* token=(\\w+).*", "$1");
     }
 
     /** The database's answer, or nothing if it has none, or has been wiped or stopped. */
@@ -128,9 +139,7 @@ public final class TestRunStore implements MarkStore, ShortLived {
 
     /** Extends or releases a worker ID for the sake of other contexts. This one goes on whatever the outcome. */
     private void tell(Supplier<Boolean> write) {
-        if (!wiped) {
-            Future<Boolean> written = Platform.JVM.call("snowflake-marks", write::get);
-            Platform.JVM.await(written::isDone, LONGEST_COURTESY_MILLIS);
-        }
+        Future<Boolean> written = Platform.JVM.call("snowflake-marks", write::get);
+        Platform.JVM.await(written::isDone, LONGEST_COURTESY_MILLIS);
     }
 }
