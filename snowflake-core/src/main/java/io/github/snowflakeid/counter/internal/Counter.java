@@ -170,6 +170,7 @@ public final class Counter {
                     BlockSupply present = registry.renew(this);
                     StoreQueue queue = present.queue();
                     long uptime = platform.uptimeMillis();
+                    // A pause may begin or end while the obstacle is read, and must not be taken for an outage.
                     boolean paused = queue.isPaused();
                     RuntimeException obstacle = present.obstacle();
                     if (paused || queue.isPaused()) {

@@ -36,7 +36,8 @@ import org.jspecify.annotations.Nullable;
  *
  * 1. An entry is above every number that anyone has issued or may still issue. Reserver says how it keeps that.
  * 2. A block reaches callers only after the witness has recorded its write, in a turn that met no loss and no pause.
- * 3. An instance keeps all instances paused until it has reviewed every counter whose last write may be lost.
+ * 3. An instance keeps all instances paused until it has reviewed every counter whose last write may be lost. A review that
+ *    fails is repeated, but does not prolong the pause, since one broken entry would then stop every counter.
  * 4. A counter has one supply at a time. The last one stops, for good, before the counter goes on with the next.
  * 5. Only the store's thread reads and writes the store. No lock is held during such a call, or during a wait.
  *

@@ -9,6 +9,7 @@ import io.github.snowflakeid.internal.numbering.Periods;
 import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 
 /** A counter's checked settings, and the names under which it is stored. */
 public record CounterSettings(
@@ -25,6 +26,7 @@ public record CounterSettings(
         Log log) {
 
     private static final long LARGEST_BLOCK = 1_000_000_000_000L;
+    private static final Pattern NOT_PLAIN = Pattern.compile("[^A-Za-z0-9_-]");
 
     public CounterSettings {
         SettingException.inRange(key(name, "start"), start, 0, Long.MAX_VALUE - 1);
@@ -81,7 +83,7 @@ public record CounterSettings(
     }
 
     private static String plain(String name) {
-        String plain = name.replaceAll("[^A-Za-z0-9_-]", "_");
+        String plain = NOT_PLAIN.matcher(name).replaceAll("_");
         return plain.substring(0, Math.min(32, plain.length()));
     }
 }

@@ -30,6 +30,7 @@ final class Reserver {
     private final Blocks blocks;
     private final CounterSettings settings;
     private final MarkStore store;
+    private final String namespace;
     private @Nullable String ourLastWrite;
     private long ourEnd;
     private long writtenAt = Long.MIN_VALUE;
@@ -41,6 +42,7 @@ final class Reserver {
         this.settings = settings;
         this.store = store;
         this.period = period;
+        namespace = settings.storeNamespace();
         blocks = new Blocks(wake);
     }
 
@@ -59,13 +61,12 @@ final class Reserver {
 
     /** Checks the entry, and reserves this many numbers, which may be none. False if another instance wrote first. */
     boolean reserve(long wanted, LossWatch watch) {
-        String text = store.read(settings.storeNamespace(), period);
+        String text = store.read(namespace, period);
         long stored = parse(text);
         // A give-back never goes below the end of someone else's block, so a lower number means that writes were lost.
         if (stored < ourEnd) {
             watch.found(settings.title() + " went back from " + ourEnd + " to " + stored);
-            // Others may hold blocks above ours that the store no longer shows, so nothing is given back over this
-            // write.
+            // Others may hold blocks above ours that the store no longer shows, so we give nothing back later.
             ourLastWrite = null;
             return write(watch, text, format(ourEnd));
         }
@@ -88,13 +89,13 @@ final class Reserver {
 
     private boolean write(LossWatch watch, @Nullable String expected, String value) {
         writtenAt = watch.position();
-        return watch.write(settings.storeNamespace(), period, expected, value);
+        return watch.write(namespace, period, expected, value);
     }
 
     /** The store may have lost the block just before the witness was written, which then proves nothing about it. */
     void reread(LossWatch watch) {
         Reserved block = unconfirmed;
-        if (block != null && parse(store.read(settings.storeNamespace(), period)) < block.first() + block.size()) {
+        if (block != null && parse(store.read(namespace, period)) < block.first() + block.size()) {
             watch.found(settings.title() + " lost a reservation that it had just made");
         }
     }
@@ -116,7 +117,7 @@ final class Reserver {
         if (watch.isPaused()) {
             reserve(0, watch);
         } else if (ourLastWrite != null && from < ourEnd) {
-            store.compareAndSet(settings.storeNamespace(), period, ourLastWrite, format(from));
+            store.compareAndSet(namespace, period, ourLastWrite, format(from));
         }
     }
 
@@ -124,7 +125,7 @@ final class Reserver {
         if (text == null) {
             return 0;
         }
-        String where = "The entry " + period + " of " + settings.storeNamespace();
+        String where = "The entry " + period + " of " + namespace;
         Matcher entry = ENTRY.matcher(text);
         long next = entry.matches() ? Long.parseUnsignedLong(entry.group(1)) : -1;
         if (next >= 0) {

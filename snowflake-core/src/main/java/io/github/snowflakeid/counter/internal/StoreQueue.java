@@ -44,7 +44,8 @@ final class StoreQueue {
     private final Runnable housekeeping;
     private final BackgroundJob job;
 
-    // This object's lock guards these.
+    // This object's lock guards these. After a loss, a supply that awaits its review is in inDoubt if the pause must
+    // last until then, and otherwise in unreviewed.
     private final Set<BlockSupply> supplies = new LinkedHashSet<>();
     private final NavigableSet<Due> queue =
             new TreeSet<>(Comparator.comparingLong(Due::at).thenComparingLong(Due::arrival));
@@ -202,7 +203,7 @@ final class StoreQueue {
             }
             watch.attest(isInDoubt());
             stepped.forEach(supply -> supply.reread(watch));
-            // A review may also have begun for a grace that has come and gone.
+            // Another instance may have begun a pause that is already over. The review that it caused shows that.
             kept = !watch.isPaused() && !reviewBegan;
         } finally {
             for (BlockSupply supply : stepped) {

@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class JdbcMarkStore implements MarkStore {
 
     private static final String IDENTIFIER = "[A-Za-z_][A-Za-z0-9_]{0,62}";
+    private static final Pattern CAPITAL = Pattern.compile("[A-Z]");
 
     private final Statements statements;
     private final String table;
@@ -108,7 +110,7 @@ public final class JdbcMarkStore implements MarkStore {
 
     /** Stored format: {@code Orders} is {@code ^orders}, so that no collation can take it for {@code orders}. */
     private static String caseless(String namespace) {
-        return namespace.replaceAll("[A-Z]", "^$0").toLowerCase(Locale.ROOT);
+        return CAPITAL.matcher(namespace).replaceAll("^$0").toLowerCase(Locale.ROOT);
     }
 
     private <T> T onTable(Work<T> work) {

@@ -47,12 +47,13 @@ final class Borrower extends AbstractDataSource implements Checkpoints.Member, A
     private final DataSource application;
     private final Spares spares = new Spares();
 
-    /** Requests that a spare overtook. They cannot be withdrawn, so later calls take them over. It is their lock too. */
+    /** Requests that a spare overtook. They cannot be withdrawn, so later calls take them over. */
     private final Deque<Request> overtaken = new ArrayDeque<>();
 
     private volatile @Nullable Home home;
     private boolean closed;
 
+    /** Where a pool's connections last led. */
     private record Home(LivePool pool, Place place) {}
 
     Borrower(DataSource application) {
@@ -123,6 +124,7 @@ final class Borrower extends AbstractDataSource implements Checkpoints.Member, A
         return spare.connection();
     }
 
+    /** Asks the application's DataSource, tries a spare while its pool is exhausted, and returns the first to arrive. */
     private Connection race(DataSource target, @Nullable LivePool known) throws SQLException {
         CompletableFuture<Connection> first = new CompletableFuture<>();
         long start = Platform.JVM.uptimeMillis();
@@ -212,7 +214,7 @@ final class Borrower extends AbstractDataSource implements Checkpoints.Member, A
         return request;
     }
 
-    /** One call of the application's DataSource, on a thread of its own. */
+    /** One call of the application's DataSource, on a thread of its own. It changes hands under the lock of {@link #overtaken}. */
     private final class Request {
         final @Nullable LivePool pool;
         CompletableFuture<Connection> taker;

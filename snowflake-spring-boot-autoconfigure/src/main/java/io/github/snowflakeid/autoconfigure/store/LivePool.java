@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedObject;
@@ -22,7 +23,7 @@ import org.springframework.util.ReflectionUtils;
  */
 record LivePool(HikariPool pool, boolean bare) {
 
-    private static final String PRIVATE_DATABASE = ".*(:memory:.*|:mem:(;.*)?)";
+    private static final Pattern PRIVATE_DATABASE = Pattern.compile(".*(:memory:.*|:mem:(;.*)?)");
 
     /** A refresh scope's proxy adds nothing to its present target. */
     static DataSource target(DataSource application) {
@@ -40,7 +41,9 @@ record LivePool(HikariPool pool, boolean bare) {
         try {
             return target.isWrapperFor(HikariDataSource.class)
                             && target.unwrap(HikariDataSource.class).getHikariPoolMXBean() instanceof HikariPool pool
-                            && !String.valueOf(pool.config.getJdbcUrl()).matches(PRIVATE_DATABASE)
+                            && !PRIVATE_DATABASE
+                                    .matcher(String.valueOf(pool.config.getJdbcUrl()))
+                                    .matches()
                     ? new LivePool(pool, isBare(target))
                     : null;
         } catch (SQLException | RuntimeException routesByCaller) {

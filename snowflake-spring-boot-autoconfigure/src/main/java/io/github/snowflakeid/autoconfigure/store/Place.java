@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What decides which table a connection's statements reach. The URL may hold a password, so it is never printed. */
@@ -18,11 +19,12 @@ record Place(
     private static final int NETWORK_MILLIS = 5_000;
 
     /** These refuse a network time-out in a way that Hikari takes for a broken connection. */
-    private static final String NO_NETWORK_TIMEOUT = "jdbc:(hsqldb|derby|firebird(sql)?:(embedded|native|local)):.*";
+    private static final Pattern NO_NETWORK_TIMEOUT =
+            Pattern.compile("jdbc:(hsqldb|derby|firebird(sql)?:(embedded|native|local)):.*");
 
     static Place of(Connection connection) throws SQLException {
         String url = String.valueOf(connection.getMetaData().getURL());
-        Integer before = url.matches(NO_NETWORK_TIMEOUT) ? null : limitNetwork(connection);
+        Integer before = NO_NETWORK_TIMEOUT.matcher(url).matches() ? null : limitNetwork(connection);
         Place place = read(connection, url);
         if (before != null) {
             connection.setNetworkTimeout(Runnable::run, before);
