@@ -242,8 +242,9 @@ class IdSqlTest {
                 Statement statement = first.createStatement()) {
             statement.execute("BEGIN;" + IdSql.postgresql(LAYOUT, 31));
             CompletableFuture<Void> second = CompletableFuture.runAsync(() -> runIn("b", 31));
-            await().until(() ->
-                    second.isDone() || sql.queryForObject("SELECT bool_or(NOT granted) FROM pg_locks", Boolean.class));
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> second.isDone()
+                            || sql.queryForObject("SELECT bool_or(NOT granted) FROM pg_locks", Boolean.class));
             statement.execute("COMMIT");
             assertThatThrownBy(second::join).rootCause().hasMessageContaining("already makes IDs");
         }

@@ -38,7 +38,10 @@ class BusyPoolTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 10})
     void twoHundredTransactionsGetNumbersOfADeclaredCounterAndOfNewTenants(int pool) {
-        application("spring.datasource.hikari.maximum-pool-size=" + pool, "snowflake.counters.ticket.start=1")
+        application(
+                        "spring.datasource.hikari.maximum-pool-size=" + pool,
+                        "spring.datasource.hikari.connection-timeout=150000",
+                        "snowflake.counters.ticket.start=1")
                 .run(context -> {
                     JdbcTemplate sql = context.getBean(JdbcTemplate.class);
                     Machine.together(

@@ -137,14 +137,17 @@ class DefaultStrategyTest {
                         new SingleConnectionDataSource(url, true),
                         "one connection",
                         answering(Map.of("getDatabaseProductName", "Oracle")),
-                        "not tested on 'Oracle'",
-                        new DriverManagerDataSource("jdbc:postgresql://127.0.0.1:" + Machine.freePort() + "/ids"),
-                        "Check that the database is running")
-                .forEach((unfit, reason) -> deployed(unfit)
-                        .withPropertyValues("snowflake.acquire-timeout=1s")
-                        .run(context -> assertFailure(context)
-                                .contains("No snowflake.strategy", reason)
-                                .contains(WAYS_OUT)));
+                        "not tested on 'Oracle'")
+                .forEach((unfit, reason) -> assertRefused(deployed(unfit), reason));
+        assertRefused(
+                deployed(new DriverManagerDataSource("jdbc:postgresql://127.0.0.1:" + Machine.freePort() + "/ids"))
+                        .withPropertyValues("snowflake.acquire-timeout=1s"),
+                "Check that the database is running");
+    }
+
+    private static void assertRefused(ApplicationContextRunner application, String reason) {
+        application.run(context ->
+                assertFailure(context).contains("No snowflake.strategy", reason).contains(WAYS_OUT));
     }
 
     @Test

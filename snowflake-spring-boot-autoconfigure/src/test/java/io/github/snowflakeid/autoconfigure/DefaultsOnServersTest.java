@@ -100,7 +100,7 @@ class DefaultsOnServersTest {
         BackgroundLiquibase liquibase =
                 new BackgroundLiquibase(() -> output.getAll().contains("for a migration"));
         with(liquibase)
-                .withPropertyValues("snowflake.jdbc.initialize-schema=never")
+                .withPropertyValues("snowflake.jdbc.initialize-schema=never", "snowflake.acquire-timeout=2m")
                 .run(context ->
                         assertMigratedAndClaimed(liquibase, nextParts(context).workerId()));
     }

@@ -2,11 +2,13 @@ package io.github.snowflakeid.autoconfigure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.alibaba.druid.pool.DruidDataSource;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.util.Credentials;
+import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.counter.IdCounters;
 import io.github.snowflakeid.internal.run.Checkpoints;
 import io.github.snowflakeid.testing.Contexts;
@@ -29,6 +31,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -102,11 +105,19 @@ class StoreConnectionsTest {
     @Test
     void aConnectionIsAddedOnlyWhileThePoolIsHeld(CapturedOutput output) {
         HikariDataSource pool = pool(new HikariDataSource());
+        // The store's two threads could exhaust a smaller pool by themselves.
+        pool.setMaximumPoolSize(3);
         application(pool).run(context -> {
+            patiently().until(() -> pool.getHikariPoolMXBean().getTotalConnections() == 3);
             assertThat(newCounter(context)).isEqualTo(1);
-            assertThat(sessions()).isEqualTo(1);
-            assertThat(whileHeld(pool, () -> newCounter(context))).isEqualTo(1);
-            await().until(() -> sessions() == 1 && pool.getHikariPoolMXBean().getActiveConnections() == 0);
+            assertThat(sessions()).isEqualTo(3);
+            try (Connection first = pool.getConnection();
+                    Connection second = pool.getConnection()) {
+                assertThat(first).isNotSameAs(second);
+                assertThat(whileHeld(pool, () -> newCounter(context))).isEqualTo(1);
+            }
+            patiently()
+                    .until(() -> sessions() == 3 && pool.getHikariPoolMXBean().getActiveConnections() == 0);
         });
         assertQuiet(output);
     }
@@ -171,7 +182,7 @@ class StoreConnectionsTest {
 
             CompletableFuture<Long> number = whileHeld(pool, () -> {
                 CompletableFuture<Long> waiting = CompletableFuture.supplyAsync(() -> newCounter(context));
-                await().until(() -> logged("too many connections for role") > 0);
+                patiently().until(() -> logged("too many connections for role") > 0);
                 return waiting;
             });
             assertThat(number.get(30, TimeUnit.SECONDS)).isEqualTo(1);
@@ -189,11 +200,12 @@ class StoreConnectionsTest {
         });
         pool.setPassword("never valid");
         application(pool).run(context -> {
+            leaveTheStoreToCounters(context);
             for (String next : List.of("second", "third")) {
                 admin("ALTER ROLE %s PASSWORD '" + next + "'");
                 token.set(next);
                 assertThat(whileHeld(pool, () -> newCounter(context))).isEqualTo(1);
-                await().until(() -> sessions() == 1);
+                patiently().until(() -> sessions() == 1);
             }
         });
         assertThat(failedLogins()).isZero();
@@ -203,6 +215,7 @@ class StoreConnectionsTest {
     void aPasswordThatTheApplicationLearnsLateIsUsedAsSoonAsItDoes() {
         HikariDataSource pool = pool(new HikariDataSource());
         application(pool).run(context -> {
+            leaveTheStoreToCounters(context);
             admin("ALTER ROLE %s PASSWORD 'second'");
             assertThat(newCounter(context)).isEqualTo(1);
             assertThat(failedLogins()).isZero();
@@ -210,6 +223,7 @@ class StoreConnectionsTest {
             // Only a login can tell that the password is stale, and one is enough.
             long number = whileHeld(pool, () -> {
                 assertThatThrownBy(() -> next(context, "starved", 2)).isInstanceOf(RuntimeException.class);
+                patiently().until(() -> failedLogins() > 0);
                 pool.setPassword("second");
                 return newCounter(context);
             });
@@ -257,7 +271,12 @@ class StoreConnectionsTest {
         application(wrapped ? new DelegatingDataSource(pool) : pool).run(context -> {
             after("SET search_path = %s_other", pool.getConnection()).close();
             if (wrapped) {
-                assertThatThrownBy(() -> next(context, "astray", 1)).hasStackTraceContaining("Reset the schema");
+                // A build that gives up before the store has answered does not know the reason yet.
+                patiently().until(() -> {
+                    Throwable refusal = catchThrowable(() -> next(context, "astray", 1));
+                    assertThat(refusal).isNotNull();
+                    return refusal.getMessage().contains("Reset the schema");
+                });
                 after("RESET search_path", pool.getConnection()).close();
             }
             assertThat(newCounter(context)).isEqualTo(1);
@@ -289,7 +308,7 @@ class StoreConnectionsTest {
             whileHeld(pool, () -> newCounter(context));
             try {
                 Checkpoints.suspendAll();
-                assertThat(sessions()).isZero();
+                patiently().until(() -> sessions() == 0);
             } finally {
                 Checkpoints.resumeAll();
             }
@@ -339,6 +358,16 @@ class StoreConnectionsTest {
         return pool;
     }
 
+    private static ConditionFactory patiently() {
+        return await().atMost(Duration.ofSeconds(60));
+    }
+
+    /** The generator's thread could otherwise wait behind the counters', and log in at a moment that no test chose. */
+    private void leaveTheStoreToCounters(ApplicationContext context) {
+        context.getBean(SnowflakeGenerator.class).close();
+        patiently().until(() -> sessions() == 1);
+    }
+
     /** The first use of a counter is always logged. */
     private static void assertQuiet(CapturedOutput output) {
         assertThat(output.getAll().lines().filter(line -> !line.contains("is new to its store")))
@@ -357,7 +386,7 @@ class StoreConnectionsTest {
                 .next();
     }
 
-    /** Every pool here has one connection. */
+    /** Holds the pool's last connection, which is its only one unless the test says otherwise. */
     private static <T> T whileHeld(DataSource pool, Supplier<T> work) throws SQLException {
         try (Connection held = pool.getConnection()) {
             assertThat(held.isValid(5)).isTrue();

@@ -15,12 +15,14 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Two deployed instances with no strategy share a database, and the names of their hosts hash alike. */
@@ -84,6 +86,7 @@ class LikeHostsIT {
     /** The pair on local proves that these hosts collide, and that neither notices the other. */
     @Test
     @Tag("full")
+    @Timeout(value = 20, unit = TimeUnit.MINUTES) // It may be the first test that needs the release built.
     void localCollidesButTheLatestReleaseAndTodaysDefaultDoNot() throws Exception {
         String released = Deployment.asImage(Release.latestClassPath(), directory);
         try (Database postgres = Database.postgres()) {

@@ -81,6 +81,12 @@ class CounterRegistryTest {
                     public int random(int bound) {
                         return JVM.random(bound);
                     }
+
+                    /** The thread rests only briefly, so that it soon sees the time that was skipped. */
+                    @Override
+                    public Runnable start(String name, Job job) {
+                        return JVM.start(name, () -> Math.min(job.runDue(), 20));
+                    }
                 },
                 new TextFormats());
         MarkStore store = new MapStore();

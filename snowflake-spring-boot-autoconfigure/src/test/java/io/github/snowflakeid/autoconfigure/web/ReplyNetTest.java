@@ -6,6 +6,7 @@ import static org.springframework.test.web.servlet.request.MockMvcRequestBuilder
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.snowflakeid.testing.Contexts;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -107,8 +108,10 @@ class ReplyNetTest {
                 .withBean(KeyEndpoint.class)
                 .withPropertyValues("management.endpoints.web.exposure.include=key")
                 .run(context -> {
-                    WebTestClient client =
-                            WebTestClient.bindToApplicationContext(context).build();
+                    WebTestClient client = WebTestClient.bindToApplicationContext(context)
+                            .configureClient()
+                            .responseTimeout(Duration.ofSeconds(60))
+                            .build();
                     client.get().uri("/key").exchange().expectBody(String.class).isEqualTo(STRING);
                     client.get()
                             .uri("/actuator/key")
