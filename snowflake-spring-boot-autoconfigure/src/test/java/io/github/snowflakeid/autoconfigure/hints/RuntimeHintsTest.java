@@ -99,6 +99,7 @@ class RuntimeHintsTest {
 
     /** These read the application's classes, which the last test covers. */
     private static final Set<String> READ_THE_APPLICATION = Set.of(
+            "AnnotatedMembers",
             "AnnotatedTypeHints",
             "Attribute",
             "ClientIds",

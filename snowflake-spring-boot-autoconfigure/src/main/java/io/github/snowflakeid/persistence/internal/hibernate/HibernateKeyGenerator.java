@@ -60,7 +60,7 @@ public final class HibernateKeyGenerator implements BeforeExecutionGenerator, An
         Object details = getDetails.invoke(context);
         // Hibernate has no details of an embedded key, which a typed ID is.
         Object member = details == null
-                ? HibernateKeyCheck.annotatedKeyOf(context.getPersistentClass()).orElseThrow()
+                ? AnnotatedMembers.annotatedKeyOf(context.getPersistentClass()).orElseThrow()
                 : getDetails.getReturnType().getMethod("toJavaMember").invoke(details);
         initialize((SnowflakeId) annotation, (Member) member, context);
     }
@@ -111,6 +111,6 @@ public final class HibernateKeyGenerator implements BeforeExecutionGenerator, An
         ResolvableType type = member instanceof Field field
                 ? ResolvableType.forField(field, owner)
                 : ResolvableType.forMethodReturnType((Method) member, owner);
-        return KeyType.of(annotation, type.toClass(), HibernateKeyCheck.nameOf(member));
+        return KeyType.of(annotation, type.toClass(), AnnotatedMembers.nameOf(member));
     }
 }

@@ -26,7 +26,7 @@ public final class HibernateTypedKeys implements AdditionalMappingContributor {
             MetadataBuildingContext context) {
         for (PersistentClass entity : metadata.getEntityBindings()) {
             if (entity.getIdentifier() instanceof Component key
-                    && HibernateKeyCheck.hasAnnotatedKey(entity)
+                    && AnnotatedMembers.hasAnnotatedKey(entity)
                     && ClassUtils.hasMethod(Component.class, "setIdentifierGeneratorStrategy", String.class)) {
                 key.setIdentifierGeneratorStrategy("snowflake");
             }
