@@ -30,9 +30,8 @@ import org.hibernate.annotations.ValueGenerationType;
 public @interface SnowflakeId {
 
     /**
-     * {@return whether Hibernate keeps a key that is already set} It suits imports, and also lets a new
-     * entity bring a series' number. The price: saving a stale copy of
-     * a deleted row inserts that row again.
+     * {@return whether Hibernate keeps a key that is already set} It suits imports. The price is that saving a stale
+     * copy of a deleted row inserts that row again.
      *
      * <p>On a member that a series fills, in any persistence layer, it admits a new entity that brings its own number,
      * and an update that changes the number. The series then cannot prevent a gap or a repeat.

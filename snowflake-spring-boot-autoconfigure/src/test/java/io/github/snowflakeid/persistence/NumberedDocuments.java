@@ -203,6 +203,15 @@ class NumberedDocuments {
                 + " <foreach collection='bills' item='b' separator=','>(#{b.id}, #{b.number})</foreach></script>")
         void insertAll(@Param("bills") List<Bill> bills);
 
+        @Insert("<script><foreach collection='bills' item='b' separator=';'>"
+                + "INSERT INTO bill (id, number) VALUES (#{b.id}, #{b.number})</foreach></script>")
+        void insertOneByOne(@Param("bills") List<Bill> bills);
+
+        /** It skips rows as {@code ON CONFLICT DO NOTHING} does, in SQL that every database knows. */
+        @Insert("<script>INSERT INTO bill (id, number) <foreach collection='bills' item='b' separator='UNION ALL'>"
+                + " SELECT #{b.id} + 0, #{b.number} + 0 FROM remark WHERE note = #{b.note} </foreach></script>")
+        void insertThoseWithARemark(@Param("bills") List<Bill> bills);
+
         @Insert("INSERT INTO bill (id, number) SELECT #{id}, #{number} FROM remark")
         void insertForEachRemark(Bill bill);
 

@@ -2,6 +2,7 @@ package io.github.snowflakeid.persistence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.snowflakeid.persistence.NumberedDocuments.Bill;
@@ -18,6 +19,7 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.ibatis.session.SqlSessionFactory;
@@ -229,17 +231,40 @@ abstract class SeriesMembersContract {
         commit(() -> insert(layer, Bill.of(1, null)));
 
         assertRefused(GAP, () -> assertThatThrownBy(() -> insert(layer, Bill.of(-1, null))));
-        assertRefused(
-                GAP,
-                () -> TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-                    @Override
-                    public void beforeCommit(boolean readOnly) {
-                        assertThatThrownBy(() -> insert(layer, Bill.of(-1, null)));
-                    }
-                }));
+        assertRefused(GAP, () -> beforeCommit(() -> assertThatThrownBy(() -> insert(layer, Bill.of(-1, null)))));
         commit(() -> insert(layer, Bill.of(2, null)));
 
         assertThat(numbers("bill")).containsExactly(1L, 2L);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DATA_JDBC", "MYBATIS"})
+    void underAManagerThatIsNoBeanAnInsertThatFailsInACallbackLeavesNoGap(Layer layer) {
+        transactions = new TransactionTemplate(new JdbcTransactionManager(database));
+        List<Throwable> caught = new ArrayList<>();
+
+        commit(() -> {
+            insert(layer, Bill.of(1, null));
+            beforeCommit(() -> caught.add(catchThrowable(() -> insert(layer, Bill.of(-1, null)))));
+        });
+        commit(() -> insert(layer, Bill.of(2, null)));
+
+        assertThat(numbers("bill")).containsExactly(1L, 2L);
+        assertThat(caught.get(0)).hasStackTraceContaining("Declare the transaction manager as a bean");
+    }
+
+    @Test
+    void underAManagerThatIsNoBeanACallbackCannotDeleteANewDocument() {
+        transactions = new TransactionTemplate(new JdbcTransactionManager(database));
+        Bill bill = Bill.of(1, null);
+
+        assertRefused(GAP, () -> {
+            aggregates.insert(bill);
+            beforeCommit(() -> aggregates.delete(bill));
+        });
+        commit(() -> aggregates.insert(bill));
+
+        assertThat(numbers("bill")).containsExactly(1L);
     }
 
     @Test
@@ -389,6 +414,39 @@ abstract class SeriesMembersContract {
         assertRefused(PRESET, () -> bills.insertAll(List.of(Bill.of(3, null), Bill.of(4, 2L))));
 
         assertThat(numbers("bill")).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void mybatisDoesNotCommitAnInsertThatSkippedOneOfItsRows() {
+        use(Layer.MYBATIS);
+        sql.update("INSERT INTO remark (note) VALUES ('known')");
+        List<Bill> both = List.of(Bill.of(1, null), Bill.of(2, null));
+        both.get(1).note = "known";
+
+        both.get(0).note = "unknown";
+        assertRefused(GAP, () -> bills.insertThoseWithARemark(both));
+        both.get(0).note = "known";
+        commit(() -> bills.insertThoseWithARemark(both));
+
+        assertThat(numbers("bill")).containsExactly(1L, 2L);
+    }
+
+    /** For a driver that runs several statements at once, and reports the rows of the first. */
+    void assertThatMybatisMayInsertWithSeveralStatements() {
+        use(Layer.MYBATIS);
+
+        commit(() -> bills.insertOneByOne(List.of(Bill.of(1, null), Bill.of(2, null))));
+
+        assertThat(numbers("bill")).containsExactly(1L, 2L);
+    }
+
+    private static void beforeCommit(Runnable callback) {
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void beforeCommit(boolean readOnly) {
+                callback.run();
+            }
+        });
     }
 
     private void use(Layer layer) {

@@ -4,6 +4,7 @@ import io.github.snowflakeid.testing.Database;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 class SeriesMembersTest {
 
@@ -12,6 +13,11 @@ class SeriesMembersTest {
         @Override
         String url() {
             return "jdbc:h2:mem:members;DB_CLOSE_DELAY=-1;USER=sa";
+        }
+
+        @Test
+        void mybatisMayInsertWithSeveralStatements() {
+            assertThatMybatisMayInsertWithSeveralStatements();
         }
     }
 

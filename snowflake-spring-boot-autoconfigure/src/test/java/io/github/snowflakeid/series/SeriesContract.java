@@ -66,6 +66,11 @@ abstract class SeriesContract {
 
     abstract String url();
 
+    /** For a test in which a writer must go on waiting until the test frees the row. */
+    String urlForLongWaits() {
+        return url();
+    }
+
     /** The query that counts the sessions which wait for a lock. */
     abstract String waiters();
 
@@ -383,6 +388,7 @@ abstract class SeriesContract {
         List<String> expected = List.of(numbers.split(" "));
         at(now::get, state)
                 .withPropertyValues(
+                        "spring.datasource.url=" + urlForLongWaits(),
                         "snowflake.series.invoice.reset=" + reset,
                         "snowflake.series.invoice.format={date:yyyyMMdd}-{number}")
                 .run(context -> {

@@ -2,10 +2,13 @@ package io.github.snowflakeid.series;
 
 import static io.github.snowflakeid.testing.Contexts.assertFailure;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.snowflakeid.series.internal.SeriesTable;
 import io.github.snowflakeid.testing.Database;
 import io.github.snowflakeid.testing.Machine;
 import io.github.snowflakeid.worker.jdbc.JdbcMarkStore;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -13,6 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 class SeriesDatabasesTest {
 
@@ -21,6 +25,12 @@ class SeriesDatabasesTest {
         @Override
         String url() {
             return "jdbc:h2:mem:series;DB_CLOSE_DELAY=-1;USER=sa";
+        }
+
+        /** By default H2 gives up after 2 seconds, which a busy machine can take to let the waiter through. */
+        @Override
+        String urlForLongWaits() {
+            return url() + ";LOCK_TIMEOUT=30000";
         }
 
         @Override
@@ -55,6 +65,19 @@ class SeriesDatabasesTest {
         @Override
         Database start() {
             return Database.postgres18();
+        }
+
+        /** It takes the 30 seconds of that limit. The server's own limit, which is longer, gives another exception. */
+        @Test
+        void theCheckAtStartUpGivesUpOnALockedTable() {
+            DataSource database = new DriverManagerDataSource(url() + "&options=-c%20lock_timeout=60s");
+            SeriesTable.require(database, true);
+
+            try (SingleConnectionDataSource migration = new SingleConnectionDataSource(url(), true)) {
+                new JdbcTemplate(migration).execute("BEGIN; LOCK TABLE snowflake_series");
+
+                assertThatThrownBy(() -> SeriesTable.exists(database)).hasMessageContaining("due to user request");
+            }
         }
     }
 

@@ -7,8 +7,13 @@ import io.github.snowflakeid.testing.JdbcSlice;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.UUID;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -34,6 +39,7 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.orm.jpa.JpaTransactionManager;
@@ -43,6 +49,8 @@ import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.transaction.TestTransaction;
 import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionTimedOutException;
+import org.springframework.transaction.UnexpectedRollbackException;
 import org.springframework.transaction.event.TransactionPhase;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -178,6 +186,77 @@ class SeriesInTransactionsTest {
         });
 
         assertThat(Shop.numbers(committed)).containsExactly(1L, 2L);
+    }
+
+    /** Spring takes these exceptions for a failed commit. It does not roll back, and its clean-up then commits. */
+    @ParameterizedTest
+    @CsvSource({"false, false", "false, true", "true, false", "true, true"})
+    void aTransactionExceptionInAListenerBeforeTheCommitTakesTheNumberBack(boolean jpa, boolean timedOut) {
+        RuntimeException failure = timedOut
+                ? new TransactionTimedOutException("The insert came too late")
+                : new UnexpectedRollbackException("A transaction that the listener began has failed");
+        application(jpa).run(context -> {
+            Shop.Methods methods = context.getBean(Shop.Methods.class);
+            Shop.Event failing = new Shop.Event(TransactionPhase.BEFORE_COMMIT, () -> {
+                context.getBean(NumberSeries.class).next();
+                throw failure;
+            });
+
+            assertThat(catchThrowable(() -> methods.required(() -> context.publishEvent(failing))))
+                    .isSameAs(failure);
+            methods.required(() -> insert(context));
+        });
+
+        assertThat(Shop.numbers(committed)).containsExactly(1L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void underAManagerThatIsNoBeanARefusedListenerRollsEverythingBack(boolean hasANumber) {
+        application(false).run(context -> {
+            TransactionTemplate transactions =
+                    new TransactionTemplate(new DataSourceTransactionManager(context.getBean(DataSource.class)));
+
+            Throwable refusal = catchThrowable(() -> transactions.executeWithoutResult(transaction -> {
+                context.getBean(JdbcTemplate.class).update("INSERT INTO receipt_snowflake (id) VALUES (1)");
+                if (hasANumber) {
+                    insert(context);
+                }
+                context.publishEvent(new Shop.Event(TransactionPhase.BEFORE_COMMIT, () -> insert(context)));
+            }));
+
+            assertThat(Shop.numbers(committed)).isEmpty();
+            assertThat(refusal).hasMessageContaining("Declare the transaction manager as a bean");
+        });
+    }
+
+    /** A series reads the clock before and after it raises its row, so the clock can end the time in between. */
+    @Test
+    void aTimeOutThatStrikesWithinACallAndIsCaughtForbidsTheCommit() {
+        ThreadLocal<Queue<Runnable>> atReadings = ThreadLocal.withInitial(ArrayDeque::new);
+        InstantSource clock = () -> {
+            Optional.ofNullable(atReadings.get().poll()).ifPresent(Runnable::run);
+            return Instant.now();
+        };
+        application(true)
+                .withPropertyValues("snowflake.series.invoice.chronological=true")
+                .withBean("snowflakeClock", InstantSource.class, () -> clock)
+                .run(context -> {
+                    Shop.Methods methods = context.getBean(Shop.Methods.class);
+                    Runnable expire = () -> ((ConnectionHolder)
+                                    TransactionSynchronizationManager.getResource(context.getBean(DataSource.class)))
+                            .setTimeoutInMillis(-1);
+                    methods.required(() -> insert(context));
+
+                    atReadings.get().addAll(List.of(() -> {}, expire));
+                    Throwable commit = catchThrowable(() ->
+                            methods.required(() -> assertThat(catchThrowable(context.getBean(NumberSeries.class)::next))
+                                    .isInstanceOf(TransactionTimedOutException.class)));
+                    methods.required(() -> insert(context));
+
+                    assertThat(Shop.numbers(committed)).containsExactly(1L, 2L);
+                    assertThat(commit).hasMessageContaining("could leave a gap");
+                });
     }
 
     @Test

@@ -9,6 +9,7 @@ import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.LongSupplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * usual call needs. Then, holding the lock, it checks the rules, and corrects the row if the numbers must begin
  * elsewhere. A call that is refused puts every row back as it found it, because the caller may still commit.
  *
- * <p>Other state lives in rows with other period keys, which only the holder of the period's lock writes.
+ * <p>Other state lives in rows with other period keys. A call writes them only after it has locked its period's row.
  */
 final class Numbering {
 
@@ -29,6 +30,9 @@ final class Numbering {
 
     /** The first of the numbers that a call got, and their date. */
     record Taken(long number, LocalDate date) {}
+
+    /** The row of a period, which this call has locked. {@code last} is the value that it had before. */
+    private record Locked(String period, LocalDate date, long last) {}
 
     private final SeriesSettings settings;
     private final View view;
@@ -48,33 +52,19 @@ final class Numbering {
     }
 
     Taken take(int count) {
-        LocalDate date = date();
-        String period = periods.of(date);
-        long last = rows.add(period, count);
-        date = date();
-        if (!periods.of(date).equals(period)) {
-            // The period ended during the wait. A second wait cannot be long enough to outlast the new period too.
-            rows.set(period, last);
-            period = periods.of(date);
-            last = rows.add(period, count);
-            LocalDate now = date();
-            date = periods.of(now).equals(period) ? now : date;
-        }
-        long first;
-        try {
-            first = firstAfter(last, period, count);
+        Locked row = lockAndDate(count);
+        long first = putBackIfRefused(row, () -> {
+            long next = firstAfter(row.last(), row.period(), count);
             if (settings.chronological) {
-                advanceDate(period, date);
+                advanceDate(row.period(), row.date());
             }
-        } catch (IllegalStateException | SettingException refused) {
-            rows.set(period, last);
-            throw refused;
+            return next;
+        });
+        if (first != row.last() + 1) {
+            rows.set(row.period(), first + count - 1);
         }
-        if (first != last + 1) {
-            rows.set(period, first + count - 1);
-        }
-        recordOwnRule(last);
-        return new Taken(first, date);
+        recordOwnRule(row.last());
+        return new Taken(first, row.date());
     }
 
     Taken preview() {
@@ -93,27 +83,64 @@ final class Numbering {
     }
 
     void continueAfter(long wanted) {
-        String period = periods.of(date());
-        long last = rows.add(period, 1);
-        try {
-            requireSameRule(last, period);
-            if (wanted > last) {
-                long takenOver = rows.add(takenOverIn(period), 1);
-                if (isNumber(last) && last != takenOver) {
-                    rows.set(takenOverIn(period), takenOver);
-                    throw refusal(
-                            "has issued numbers up to " + last + " in the period " + period + ", so continuing after "
-                                    + wanted + " would leave a gap.",
-                            "Call continueAfter before a period's first number. To begin an approved range, use range.");
-                }
-                rows.set(takenOverIn(period), wanted);
+        Locked row = lock(date(), 1);
+        long last = putBackIfRefused(row, () -> {
+            requireSameRule(row.last(), row.period());
+            if (wanted > row.last()) {
+                recordTakeOver(row, wanted);
             }
+            return Math.max(row.last(), wanted);
+        });
+        rows.set(row.period(), last);
+        recordOwnRule(row.last());
+    }
+
+    /** Adds the count to the row of the date's period, which may mean a wait for earlier writers. */
+    private Locked lock(LocalDate date, int count) {
+        String period = periods.of(date);
+        long start = System.nanoTime();
+        try {
+            return new Locked(period, date, rows.add(period, count));
+        } finally {
+            settings.meters.waited(System.nanoTime() - start);
+        }
+    }
+
+    /** Like {@link #lock}, but the date is read again once the row is locked, so that dates rise with the numbers. */
+    private Locked lockAndDate(int count) {
+        Locked row = lock(date(), count);
+        LocalDate now = date();
+        if (!periods.of(now).equals(row.period())) {
+            // The period ended during the wait. A second wait cannot be long enough to outlast the new period too.
+            rows.set(row.period(), row.last());
+            row = lock(now, count);
+            now = date();
+        }
+        return periods.of(now).equals(row.period()) ? new Locked(row.period(), now, row.last()) : row;
+    }
+
+    /** An error of the database needs no such care, because {@link SeriesRows} then forbids the commit. */
+    private long putBackIfRefused(Locked row, LongSupplier rules) {
+        try {
+            return rules.getAsLong();
         } catch (IllegalStateException | SettingException refused) {
-            rows.set(period, last);
+            rows.set(row.period(), row.last());
             throw refused;
         }
-        rows.set(period, Math.max(last, wanted));
-        recordOwnRule(last);
+    }
+
+    /** A period may move up only while its last number is one that was taken over, and not one that it has issued. */
+    private void recordTakeOver(Locked row, long wanted) {
+        String key = takenOverIn(row.period());
+        long takenOver = rows.add(key, 1);
+        if (isNumber(row.last()) && row.last() != takenOver) {
+            rows.set(key, takenOver);
+            throw refusal(
+                    "has issued numbers up to " + row.last() + " in the period " + row.period()
+                            + ", so continuing after " + wanted + " would leave a gap.",
+                    "Call continueAfter before a period's first number. To begin an approved range, use range.");
+        }
+        rows.set(key, wanted);
     }
 
     private LocalDate date() {
@@ -155,7 +182,7 @@ final class Numbering {
     }
 
     private void advanceDate(String period, LocalDate date) {
-        // A plain read could come from an old snapshot.
+        // Adding to the row gives its latest value, where a plain read could come from an old snapshot.
         long latest = rows.add(latestDateOf(period), 1);
         rows.set(latestDateOf(period), Math.max(latest, stored(date)));
         requireNoFall(latest, date);
@@ -171,7 +198,7 @@ final class Numbering {
         }
     }
 
-    /** Stored format. */
+    /** Stored format: a date as the number {@code yyyyMMdd}. */
     private static long stored(LocalDate date) {
         return Long.parseLong(date.format(DateTimeFormatter.BASIC_ISO_DATE));
     }

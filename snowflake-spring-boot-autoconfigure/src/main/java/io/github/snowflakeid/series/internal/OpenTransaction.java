@@ -1,6 +1,7 @@
 package io.github.snowflakeid.series.internal;
 
 import io.github.snowflakeid.internal.Messages;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -10,6 +11,7 @@ import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.PriorityOrdered;
+import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -21,6 +23,11 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * and a {@code @Transactional} method joins it. So each transaction gets one of these when it begins. As the first of
  * the transaction's synchronizations, it hears of the end before any application code runs, and leaves the thread's
  * chain of open transactions. A number is taken only in a transaction that is in that chain.
+ *
+ * <p>Being first also means that its checks run before the application's own callbacks of the commit, which may take
+ * numbers too. So {@link TransactionWatch} runs the checks again after those callbacks. It cannot watch a transaction
+ * manager that is no bean. A transaction of such a manager gets one of these with its first number, is checked only
+ * once, and is refused any number after that check.
  */
 public final class OpenTransaction implements TransactionSynchronization, PriorityOrdered {
 
@@ -39,6 +46,9 @@ public final class OpenTransaction implements TransactionSynchronization, Priori
     /** Spring's holder of the connection, which is bound to the thread unless the transaction is suspended. */
     private final Object holder;
 
+    /** Whether {@link TransactionWatch} will run the checks a second time. */
+    private final boolean isWatched;
+
     private final @Nullable OpenTransaction outer = INNERMOST.get();
     private final List<Step> steps = new ArrayList<>();
     private final Map<Object, Object> attachments = new HashMap<>();
@@ -49,16 +59,18 @@ public final class OpenTransaction implements TransactionSynchronization, Priori
     /** A check that no rollback to a savepoint takes away. */
     private @Nullable Runnable lastingCheck;
 
+    private boolean commitHasBegun;
     private boolean over;
 
-    private OpenTransaction(DataSource dataSource, Object holder) {
+    private OpenTransaction(DataSource dataSource, Object holder, boolean isWatched) {
         this.dataSource = dataSource;
         this.holder = holder;
+        this.isWatched = isWatched;
     }
 
     /** Follows the transaction that the holder belongs to, which the caller knows to be open. */
-    static OpenTransaction follow(DataSource dataSource, Object holder) {
-        OpenTransaction transaction = new OpenTransaction(dataSource, holder);
+    static OpenTransaction follow(DataSource dataSource, Object holder, boolean isWatched) {
+        OpenTransaction transaction = new OpenTransaction(dataSource, holder, isWatched);
         TransactionSynchronizationManager.registerSynchronization(transaction);
         INNERMOST.set(transaction);
         return transaction;
@@ -67,6 +79,9 @@ public final class OpenTransaction implements TransactionSynchronization, Priori
     /** The one transaction in which a number can be taken and taken back. The title begins a refusal's sentence. */
     public static OpenTransaction current(String title) {
         Map<DataSource, Object> open = holders();
+        if (open.isEmpty() && TransactionWatch.isInACallbackBeforeCommit()) {
+            throw tooLate(title);
+        }
         if (open.isEmpty()) {
             throw refusal(
                     title + " was called outside a transaction that can still roll back its number.",
@@ -86,7 +101,10 @@ public final class OpenTransaction implements TransactionSynchronization, Priori
         }
         Map.Entry<DataSource, Object> only = open.entrySet().iterator().next();
         OpenTransaction followed = of(only.getValue());
-        return followed != null ? followed : follow(only.getKey(), only.getValue());
+        if (followed != null && followed.isPastLastCheck()) {
+            throw tooLate(title);
+        }
+        return followed != null ? followed : follow(only.getKey(), only.getValue(), false);
     }
 
     /** The innermost transaction that is followed and not suspended. */
@@ -126,11 +144,25 @@ public final class OpenTransaction implements TransactionSynchronization, Priori
         return new IllegalTransactionStateException(Messages.of(problem, fix));
     }
 
+    /** It is no {@code TransactionException}, because Spring does not roll back when a callback throws one. */
+    private static IllegalStateException tooLate(String title) {
+        return new IllegalStateException(Messages.of(
+                title + " was called during the commit of a transaction manager that it cannot follow, when it is too"
+                        + " late to stop a commit that would leave a gap.",
+                "Declare the transaction manager as a bean, and give it a DataSource. Or take the number before the"
+                        + " commit begins."));
+    }
+
     DataSource dataSource() {
         return dataSource;
     }
 
-    /** It runs, newest first, on a rollback, on one to an earlier savepoint, and when the outcome is unknown. */
+    /** Whether the commit is under way, and will run no check again. */
+    public boolean isPastLastCheck() {
+        return commitHasBegun && !isWatched;
+    }
+
+    /** These steps run newest first: on a rollback, on one to an earlier savepoint, and when the outcome is unknown. */
     public void onRollback(Runnable undo) {
         steps.add(new Step(Moment.ROLLBACK, undo));
     }
@@ -181,6 +213,7 @@ public final class OpenTransaction implements TransactionSynchronization, Priori
 
     @Override
     public void beforeCommit(boolean readOnly) {
+        commitHasBegun = true;
         if (lastingCheck != null) {
             lastingCheck.run();
         }
@@ -197,8 +230,26 @@ public final class OpenTransaction implements TransactionSynchronization, Priori
         leave();
         if (status == STATUS_COMMITTED) {
             run(Moment.COMMIT);
-        } else {
-            undoTo(0);
+            return;
+        }
+        boolean hasNumbers = !steps.isEmpty() || lastingCheck != null;
+        undoTo(0);
+        if (hasNumbers && isWatched && commitHasBegun) {
+            rollBackConnection();
+        }
+    }
+
+    /**
+     * If a callback throws a {@code TransactionException} before the commit, Spring neither commits nor rolls back. Its
+     * clean-up then turns auto-commit on, which would commit a number that the callback has not stored.
+     */
+    private void rollBackConnection() {
+        try {
+            if (holder instanceof ConnectionHolder jdbc && !jdbc.getConnection().getAutoCommit()) {
+                jdbc.getConnection().rollback();
+            }
+        } catch (SQLException broken) {
+            // The database itself rolls back the transaction of a connection that is broken.
         }
     }
 

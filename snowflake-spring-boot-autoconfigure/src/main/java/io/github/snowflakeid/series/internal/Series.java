@@ -158,6 +158,7 @@ public final class Series implements NumberSeries {
         });
     }
 
+    /** The view that fills an entity's member, for which start-up has already checked the tenants. */
     public Series forEntity() {
         return with(format, view -> view.fillsEntities = true);
     }

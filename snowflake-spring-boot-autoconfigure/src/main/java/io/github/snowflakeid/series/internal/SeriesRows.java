@@ -17,6 +17,7 @@ import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.transaction.TransactionTimedOutException;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** The statements on the rows of one series, scope and reset. Each row is named by its period key. */
@@ -24,9 +25,6 @@ final class SeriesRows {
 
     /** The value of a row that does not exist. */
     static final long NONE = -1;
-
-    /** It applies where the transaction has no time-out. H2 has a limit of its own, and would keep this one for good. */
-    private static final int WAIT_SECONDS = 30;
 
     private static final int MYSQL_RECORD_CHANGED = 1020;
     private static final int MYSQL_LOCK_WAIT_TIMEOUT = 1205;
@@ -82,21 +80,12 @@ final class SeriesRows {
             DataSourceUtils.releaseConnection(connection, database);
         }
         needsOwnSchema = mayMixTenants && dialect == Dialect.POSTGRESQL;
-        sql = new JdbcTemplate(database);
-        sql.setQueryTimeout(dialect == Dialect.H2 ? -1 : WAIT_SECONDS);
+        sql = dialect.template(database);
     }
 
     /** Locks the row, adds the count, and returns the value that it had. A missing row is created as if it held NONE. */
     long add(String period, long count) {
-        long start = System.nanoTime();
-        try {
-            return run(() -> addAndGet(period, count)) - count;
-        } finally {
-            // The rows that hold other state are written under the period's lock, so nobody waits for them.
-            if (Character.isDigit(period.charAt(0)) || period.equals("all")) {
-                settings.meters.waited(System.nanoTime() - start);
-            }
-        }
+        return run(() -> addAndGet(period, count)) - count;
     }
 
     /** Changes a row that {@link #add} has locked. */
@@ -125,7 +114,7 @@ final class SeriesRows {
     }
 
     private long addAndGet(String period, long count) {
-        if (dialect == Dialect.MYSQL || dialect == Dialect.MARIADB_WITH_SNAPSHOTS) {
+        if (dialect.isMySqlOrMariaDb()) {
             // An update of a missing row would lock the gap, and two inserts into it would deadlock.
             sql.update(
                     dialect == Dialect.MYSQL ? UPSERT : upsertPastSnapshot(),
@@ -161,7 +150,7 @@ final class SeriesRows {
         int seconds = TransactionSynchronizationManager.getResource(database) instanceof ConnectionHolder holder
                         && holder.hasTimeout()
                 ? holder.getTimeToLiveInSeconds()
-                : WAIT_SECONDS;
+                : Dialect.WAIT_SECONDS;
         return "/*M! SET STATEMENT innodb_snapshot_isolation=OFF, max_statement_time=" + seconds + " FOR */ " + UPSERT;
     }
 
@@ -214,6 +203,9 @@ final class SeriesRows {
                                             "Run this transaction again."),
                                     cause)
                             : e);
+        } catch (TransactionTimedOutException e) {
+            // Spring throws this between two statements, and JPA would still commit the first.
+            throw forbidCommit(e);
         }
     }
 
@@ -225,7 +217,7 @@ final class SeriesRows {
     }
 
     /** A statement that timed out may have run, and a deadlock has silently taken back the transaction's earlier numbers. */
-    private DataAccessException forbidCommit(DataAccessException failure) {
+    private RuntimeException forbidCommit(RuntimeException failure) {
         if (transaction != null) {
             Runnable refusal = () -> {
                 throw new IllegalStateException(
@@ -236,10 +228,10 @@ final class SeriesRows {
                         failure);
             };
             if (dialect == Dialect.POSTGRESQL) {
+                // A rollback to an earlier savepoint takes back the failed statement, and this refusal with it.
                 transaction.beforeCommit(refusal);
             } else {
-                // A deadlock here takes back the savepoints too, and Spring reports a rollback to one before it tries
-                // it.
+                // In these databases a deadlock ends the whole transaction, so a rollback to a savepoint mends nothing.
                 transaction.beforeAnyCommit(refusal);
             }
         }

@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Objects;
 import javax.sql.DataSource;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.dao.DataAccessException;
@@ -36,14 +37,14 @@ public final class SeriesTable {
 
     /** It refuses a database that cannot hold a series. */
     public static boolean exists(DataSource dataSource) {
-        JdbcTemplate sql = new JdbcTemplate(dataSource);
-        Dialect dialect = sql.execute((ConnectionCallback<Dialect>) Dialect::of);
+        Dialect dialect = dialectOf(dataSource);
+        JdbcTemplate sql = dialect.template(dataSource);
         try {
             sql.execute("SELECT last_number FROM snowflake_series WHERE 1 = 0");
         } catch (BadSqlGrammarException missing) {
             return false;
         }
-        if (dialect == Dialect.MYSQL || dialect == Dialect.MARIADB_WITH_SNAPSHOTS) {
+        if (dialect.isMySqlOrMariaDb()) {
             List<String> engine = sql.queryForList(ENGINE_WITHOUT_ROLLBACK, String.class);
             if (!engine.isEmpty()) {
                 throw new SettingException(
@@ -82,16 +83,24 @@ public final class SeriesTable {
     /** Spring's runner of scripts would drop the comment that names MySQL's engine. */
     private static void create(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
+            if (Dialect.of(connection).needsTimeOut()) {
+                statement.setQueryTimeout(Dialect.WAIT_SECONDS);
+            }
             statement.execute(ddl().replace(";", ""));
         }
     }
 
     static void requireSameRule(DataSource dataSource, SeriesSettings settings, String rule) {
-        List<String> other = new JdbcTemplate(dataSource)
+        List<String> other = dialectOf(dataSource)
+                .template(dataSource)
                 .queryForList(OTHER_RULE, String.class, settings.storedName, rule, rule, Numbering.OWN_RULE);
         if (!other.isEmpty()) {
             throw changedRule(settings, other.get(0), rule);
         }
+    }
+
+    private static Dialect dialectOf(DataSource dataSource) {
+        return Objects.requireNonNull(new JdbcTemplate(dataSource).execute((ConnectionCallback<Dialect>) Dialect::of));
     }
 
     static SettingException changedRule(SeriesSettings settings, String stored, String rule) {

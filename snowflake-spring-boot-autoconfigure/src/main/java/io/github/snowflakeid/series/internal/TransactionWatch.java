@@ -2,6 +2,7 @@ package io.github.snowflakeid.series.internal;
 
 import java.lang.reflect.Method;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -44,7 +45,7 @@ public final class TransactionWatch implements BeanPostProcessor {
                     && ReflectionUtils.invokeMethod(getDataSource, manager) instanceof DataSource dataSource) {
                 Object holder = TransactionSynchronizationManager.getResource(dataSource);
                 if (holder != null) {
-                    OpenTransaction.follow(dataSource, holder);
+                    OpenTransaction.follow(dataSource, holder, true);
                 }
             }
         }
@@ -66,12 +67,24 @@ public final class TransactionWatch implements BeanPostProcessor {
     static boolean isOpenThoughUnseen(DataSource dataSource, Object resource) {
         return resource instanceof ConnectionHolder holder
                 && isManaged(dataSource, holder)
-                && StackWalker.getInstance().walk(frames -> frames.noneMatch(TransactionWatch::endsATransaction));
+                && StackWalker.getInstance()
+                        .walk(frames -> methodsOfManagers(frames).noneMatch(ENDINGS::contains));
     }
 
-    private static boolean endsATransaction(StackWalker.StackFrame frame) {
-        return frame.getClassName().equals(AbstractPlatformTransactionManager.class.getName())
-                && ENDINGS.contains(frame.getMethodName());
+    /** Whether the innermost callback on this thread is one that runs before the commit of a transaction. */
+    static boolean isInACallbackBeforeCommit() {
+        return TransactionSynchronizationManager.isActualTransactionActive()
+                && StackWalker.getInstance()
+                        .walk(frames -> methodsOfManagers(frames)
+                                .filter(method -> method.startsWith("trigger"))
+                                .findFirst())
+                        .filter("triggerBeforeCommit"::equals)
+                        .isPresent();
+    }
+
+    private static Stream<String> methodsOfManagers(Stream<StackWalker.StackFrame> frames) {
+        return frames.filter(frame -> frame.getClassName().equals(AbstractPlatformTransactionManager.class.getName()))
+                .map(StackWalker.StackFrame::getMethodName);
     }
 
     /** A connection that was merely used during another resource's transaction is bound too, but nobody commits it. */

@@ -16,7 +16,12 @@ import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.objenesis.SpringObjenesis;
 import org.springframework.util.ReflectionUtils;
 
-/** Changes final fields by making a copy, so that an immutable object never changes under those who hold it. */
+/**
+ * Changes final fields by making a copy, so that an immutable object never changes under those who hold it.
+ *
+ * <p>Spring Data's {@code PersistentPropertyAccessor} cannot do this job. Its copy loses every property that the
+ * constructor does not take, and it refuses a final field that the constructor does not take.
+ */
 final class Copies {
 
     private static final SpringObjenesis OBJENESIS = new SpringObjenesis();

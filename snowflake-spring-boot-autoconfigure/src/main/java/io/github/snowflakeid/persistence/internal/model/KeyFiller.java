@@ -92,8 +92,9 @@ public final class KeyFiller {
     }
 
     /**
-     * Like an update, except that each child is a row that is inserted afresh. The map compares by identity, and has the
-     * values that objects must keep, by the members' names.
+     * Fills the unset keys, and all unset members of the children, whose rows are inserted afresh on every save.
+     *
+     * @param kept the stored values to write back, by the identity of their object and the name of their member
      */
     public <T> T fillKeysAndChildRows(T entity, Map<Object, Map<String, Object>> kept) {
         return new Walk(true, kept).from(entity, false);

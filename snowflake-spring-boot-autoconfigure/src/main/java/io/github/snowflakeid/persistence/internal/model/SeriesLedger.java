@@ -28,7 +28,12 @@ public final class SeriesLedger {
         this(check -> false);
     }
 
-    /** The argument has a check run after rows that are written inside the commit, or returns false if there are none. */
+    /**
+     * For a layer that may write rows inside the commit, after Spring's callbacks.
+     *
+     * @param afterLastWrite arranges for the given check to run after those writes, and returns true; or returns false
+     *     if the current transaction will have no such writes
+     */
     public SeriesLedger(Predicate<Runnable> afterLastWrite) {
         this.afterLastWrite = afterLastWrite;
     }
@@ -87,6 +92,9 @@ public final class SeriesLedger {
         Drawn number = new Drawn(type, value);
         if (page != null && page.holders.containsKey(number)) {
             page.setPending(number, true);
+            if (page.transaction.isPastLastCheck()) {
+                page.requireNonePending();
+            }
         }
     }
 

@@ -48,6 +48,11 @@ final class BoundMembers {
         return binds(member) || numbers.contains(member.value()) || objects.contains(member.owner());
     }
 
+    /** A driver that is given several statements at once counts only the rows of the first. */
+    boolean isOneStatement() {
+        return sql.getSql().split(";\\s*").length == 1;
+    }
+
     private @Nullable Object valueOf(String path) {
         return sql.hasAdditionalParameter(path) ? sql.getAdditionalParameter(path) : parameters.getValue(path);
     }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -87,25 +88,42 @@ public final class MybatisKeyInterceptor implements Interceptor {
                         "Make the member writable, or set it from IdGenerator.nextId() before the insert.");
             }
         }
-        List<SeriesMember> numbers = numbersToInsert(statement, parameter, entities);
-        Object rows = call.proceed();
-        // An insert that ignores a conflict reports no row.
-        if (!Integer.valueOf(0).equals(rows)) {
-            numbers.forEach(member -> filler.ledger().inserted(member.type(), member.value()));
-        }
-        return rows;
-    }
-
-    /** A child that has a number may be a stored document that the new row refers to, so only a parameter is refused. */
-    private List<SeriesMember> numbersToInsert(
-            MappedStatement statement, @Nullable Object parameter, List<Object> entities) {
         List<SeriesMember> members = entities.stream()
                 .flatMap(entity -> filler.seriesIn(entity).stream())
                 .toList();
         if (members.isEmpty()) {
-            return members;
+            return call.proceed();
         }
         BoundMembers bound = new BoundMembers(statement, parameter);
+        refusePresets(statement, members, bound);
+        Object rows = call.proceed();
+        // An insert that ignores conflicts reports too few rows. A batch that is not yet sent reports a negative count.
+        if (!(rows instanceof Integer count && count >= 0 && count < rowsNeeded(members, bound))) {
+            members.stream()
+                    .filter(bound::mayWrite)
+                    .forEach(member -> filler.ledger().inserted(member.type(), member.value()));
+        }
+        return rows;
+    }
+
+    /** The fewest rows that the insert must report, since each new number of one member needs a row of its own. */
+    private int rowsNeeded(List<SeriesMember> members, BoundMembers bound) {
+        if (!bound.isOneStatement()) {
+            return 1;
+        }
+        Map<KeyType, Set<Object>> newNumbers = new HashMap<>();
+        for (SeriesMember member : members) {
+            if (bound.binds(member) && filler.ledger().isPending(member.type(), member.value())) {
+                newNumbers
+                        .computeIfAbsent(member.type(), type -> new HashSet<>())
+                        .add(member.value());
+            }
+        }
+        return newNumbers.values().stream().mapToInt(Set::size).max().orElse(1);
+    }
+
+    /** A child that has a number may be a stored document that the new row refers to, so only a parameter is refused. */
+    private void refusePresets(MappedStatement statement, List<SeriesMember> members, BoundMembers bound) {
         for (SeriesMember member : members) {
             if (member.isInRoot()
                     && bound.binds(member)
@@ -116,7 +134,6 @@ public final class MybatisKeyInterceptor implements Interceptor {
                                 + " only refers to a stored document, pass its number as a parameter of its own.");
             }
         }
-        return members.stream().filter(bound::mayWrite).toList();
     }
 
     /** The properties that {@code useGeneratedKeys} or a {@code selectKey} writes. */
