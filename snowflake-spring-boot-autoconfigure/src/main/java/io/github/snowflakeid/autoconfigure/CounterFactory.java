@@ -26,7 +26,8 @@ final class CounterFactory {
     }
 
     IdCounter named(String name) {
-        CountersProperties.Counter own = beans.getBean(CountersProperties.class).get(name);
+        CountersProperties.Counter own =
+                TypedValues.of(beans, CountersProperties.class).get(name);
         String keys = "counters." + name + ".";
         IdCounters.Builder builder = counters.builder(name)
                 .start(own.start())

@@ -8,6 +8,7 @@ import io.github.snowflakeid.autoconfigure.internal.beans.Clocks;
 import io.github.snowflakeid.autoconfigure.internal.beans.DatabaseFactory;
 import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.internal.SettingException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -45,7 +46,7 @@ final class GeneratorFactory {
     SnowflakeGenerator named(String name) {
         try {
             GeneratorsProperties.Generator own =
-                    beans.getBean(GeneratorsProperties.class).get(name);
+                    TypedValues.of(beans, GeneratorsProperties.class).get(name);
             SnowflakeProperties settings = own.over(shared, name);
             IdLayout layout = settings.toLayout();
             return build(
@@ -61,7 +62,7 @@ final class GeneratorFactory {
 
     IdLayout layout(String name) {
         try {
-            return beans.getBean(GeneratorsProperties.class)
+            return TypedValues.of(beans, GeneratorsProperties.class)
                     .get(name)
                     .over(shared, name)
                     .toLayout();
@@ -87,11 +88,11 @@ final class GeneratorFactory {
                 builder,
                 choice.strategy() instanceof MarkStore && !choice.byDefault()
                         ? null
-                        : beans.getBean(StateProperties.class).stateDirectory());
+                        : TypedValues.of(beans, StateProperties.class).stateDirectory());
         DatabaseFactory database = choice.database();
         if (database != null) {
             // The same application may be running with the strategy local, as during its first rollout with a store.
-            builder.beside(beans.getBean(HostnameProperties.class).neighbour());
+            builder.beside(TypedValues.of(beans, HostnameProperties.class).neighbour());
         }
         beans.getBeanProvider(SnowflakeGeneratorCustomizer.class)
                 .orderedStream()

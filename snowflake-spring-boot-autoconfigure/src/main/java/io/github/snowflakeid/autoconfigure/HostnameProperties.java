@@ -10,7 +10,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.context.annotation.Lazy;
 
 /**
- * The strategies hostname and local. It is lazy and stands apart, so that another strategy ignores it.
+ * The strategies hostname and local. It stands apart, so that another strategy ignores it.
  *
  * @param hostname Name that the strategies hostname and local hash. Defaults to the operating system's host name.
  */

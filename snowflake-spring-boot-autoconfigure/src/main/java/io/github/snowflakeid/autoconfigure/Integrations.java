@@ -5,7 +5,7 @@ import org.springframework.context.annotation.ImportSelector;
 import org.springframework.core.type.AnnotationMetadata;
 
 /**
- * Imports the stores and the other integrations, which the {@code META-INF/spring} file of this class's name lists. They
+ * Imports the integrations, which the {@code META-INF/spring} file of this class's name lists. They
  * are not auto-configurations of their own, so that every test slice that has the generator has them too.
  */
 final class Integrations implements ImportSelector {

@@ -6,6 +6,7 @@ import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
 import io.github.snowflakeid.autoconfigure.internal.beans.NamedBeans;
 import io.github.snowflakeid.counter.IdCounter;
+import java.util.Set;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
@@ -25,7 +26,11 @@ record NamedBeanRegistrar(Environment environment) implements ImportBeanDefiniti
             registry.registerBeanDefinition(bean, onlyByQualifier(name, SnowflakeGenerator.class, "named"));
             registry.registerBeanDefinition(bean + ".layout", onlyByQualifier(name, IdLayout.class, "layout"));
         }
-        for (String name : Counters.NAMED.names(environment)) {
+        Set<String> counters = Counters.NAMED.names(environment);
+        if (!counters.isEmpty()) {
+            registry.registerBeanDefinition(CounterFactory.BEAN_NAME, new RootBeanDefinition(CounterFactory.class));
+        }
+        for (String name : counters) {
             registry.registerBeanDefinition(
                     Counters.NAMED.beanName(name),
                     NamedBeans.definition(name, IdCounter.class, CounterFactory.BEAN_NAME, "named"));

@@ -6,19 +6,17 @@ import io.github.snowflakeid.SnowflakeGenerator;
 import io.github.snowflakeid.autoconfigure.internal.beans.Clocks;
 import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.autoconfigure.internal.beans.Generators;
-import io.github.snowflakeid.autoconfigure.internal.beans.Launch;
 import io.github.snowflakeid.autoconfigure.internal.beans.ShutdownOrder;
-import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
-import io.github.snowflakeid.autoconfigure.internal.settings.KnownKey;
 import io.github.snowflakeid.autoconfigure.internal.settings.NearMisses;
 import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.counter.IdCounter;
 import io.github.snowflakeid.counter.IdCounters;
 import io.github.snowflakeid.internal.run.Checkpoints;
-import java.util.List;
-import java.util.Objects;
+import io.github.snowflakeid.series.NumberSeries;
+import javax.sql.DataSource;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
@@ -36,7 +34,6 @@ import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
-import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -44,16 +41,8 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /** Provides an {@link IdGenerator} and its {@link IdLayout} from {@code snowflake.*}, unless the application has its own. */
 @AutoConfiguration(beforeName = "com.baomidou.mybatisplus.autoconfigure.IdentifierGeneratorAutoConfiguration")
-@ImportRuntimeHints(SnowflakeRuntimeHints.class)
 @Conditional(SnowflakeAutoConfiguration.OnEnabledCondition.class)
-@EnableConfigurationProperties({
-    SnowflakeProperties.class,
-    StaticProperties.class,
-    HostnameProperties.class,
-    StateProperties.class,
-    GeneratorsProperties.class,
-    CountersProperties.class
-})
+@EnableConfigurationProperties(SnowflakeProperties.class)
 @Import({Integrations.class, NamedBeanRegistrar.class})
 public final class SnowflakeAutoConfiguration {
 
@@ -68,9 +57,10 @@ public final class SnowflakeAutoConfiguration {
             ConfigurableEnvironment environment,
             ConfigurableListableBeanFactory beans,
             SnowflakeProperties properties) {
-        NearMisses.check(environment, KnownKey.allIn(beans));
+        new NearMisses(beans.getBeanClassLoader()).check(environment);
         Generators.NAMED.requireSameNames(environment, beans, SnowflakeGenerator.class);
         Counters.NAMED.requireSameNames(environment, beans, IdCounter.class);
+        Counters.SERIES.requireSameNames(environment, beans, NumberSeries.class);
         this.environment = environment;
         this.beans = beans;
         this.properties = properties;
@@ -96,8 +86,11 @@ public final class SnowflakeAutoConfiguration {
     }
 
     @Bean
-    static SmartInitializingSingleton snowflakeLayoutCheck(ListableBeanFactory beans) {
-        return () -> LayoutBean.warnIfUntrue(beans);
+    static SmartInitializingSingleton snowflakeBeanCheck(ListableBeanFactory beans) {
+        return () -> {
+            Counters.requireOwnNames(beans);
+            LayoutBean.warnIfUntrue(beans);
+        };
     }
 
     @Bean
@@ -107,8 +100,8 @@ public final class SnowflakeAutoConfiguration {
     }
 
     @Bean(Stores.BEAN_NAME)
-    Stores snowflakeMarkStores(List<StoreFactory> factories) {
-        return new Stores(factories, Launch.of(Objects.requireNonNull(beans.getBeanClassLoader())));
+    Stores snowflakeMarkStores(@SnowflakeDataSource ObjectProvider<DataSource> marked) {
+        return new Stores(beans, marked);
     }
 
     @Bean(GeneratorFactory.BEAN_NAME)
@@ -139,20 +132,10 @@ public final class SnowflakeAutoConfiguration {
     }
 
     @Bean
+    @Lazy
     @ConditionalOnMissingBean
     IdCounters snowflakeIdCounters(CounterStores stores) {
         return new IdCounters(stores::ofStrategy, properties.namespace(), new BootLogger(), Clocks.of(beans));
-    }
-
-    @Bean(CounterFactory.BEAN_NAME)
-    @Lazy
-    CounterFactory snowflakeCounterFactory(IdCounters counters, CounterStores stores) {
-        return new CounterFactory(counters, stores, properties, beans);
-    }
-
-    @Bean
-    static SmartInitializingSingleton snowflakeCounterNameCheck(ListableBeanFactory beans) {
-        return () -> Counters.requireOwnNames(beans);
     }
 
     /** It runs before any ordinary bean is made, so a CRaC hook that such a bean registers can take IDs. */

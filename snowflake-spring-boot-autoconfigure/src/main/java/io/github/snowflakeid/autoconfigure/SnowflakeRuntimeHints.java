@@ -1,11 +1,14 @@
 package io.github.snowflakeid.autoconfigure;
 
+import io.github.snowflakeid.autoconfigure.internal.settings.KnownKey;
+import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.aot.hint.TypeReference;
+import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
 import org.springframework.util.ClassUtils;
 import org.springframework.validation.DataBinder;
 
@@ -64,7 +67,12 @@ final class SnowflakeRuntimeHints implements RuntimeHintsRegistrar {
                 .registerType(
                         DataBinder.class,
                         type -> type.withField("conversionService").withField("typeConverter"));
+        BindableRuntimeHintsRegistrar.forTypes(KnownKey.records(loader).stream()
+                        .<Class<?>>map(record -> ClassUtils.resolveClassName(record, loader))
+                        .toList())
+                .registerHints(hints);
         hints.resources()
+                .registerPattern("META-INF/spring/" + OwnProperties.class.getName() + ".imports")
                 .registerPattern("io/github/snowflakeid/worker/jdbc/schema.sql")
                 .registerPattern("io/github/snowflakeid/series/schema.sql")
                 .registerPattern("io/github/snowflakeid/sql/postgresql.sql");

@@ -7,7 +7,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.context.annotation.Lazy;
 
 /**
- * The marks of a local strategy. It is lazy and stands apart, so that a shared store ignores it.
+ * The marks of a local strategy. It stands apart, so that a shared store ignores it.
  *
  * @param stateDirectory Directory for the marks of the static, hostname and local strategies. Defaults to a private
  *     folder under java.io.tmpdir.

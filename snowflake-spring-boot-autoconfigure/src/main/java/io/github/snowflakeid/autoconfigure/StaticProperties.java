@@ -8,7 +8,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.context.annotation.Lazy;
 
 /**
- * The static strategy. It is lazy and stands apart, so that another strategy ignores a worker ID that cannot be read.
+ * The static strategy. It stands apart, so that another strategy ignores a worker ID that cannot be read.
  *
  * @param workerId Worker ID of the static strategy. Every host needs its own.
  */

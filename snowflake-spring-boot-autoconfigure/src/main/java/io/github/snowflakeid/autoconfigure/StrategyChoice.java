@@ -3,12 +3,15 @@ package io.github.snowflakeid.autoconfigure;
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.WorkerIdStrategy;
 import io.github.snowflakeid.autoconfigure.internal.beans.DatabaseFactory;
-import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.internal.SettingException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.core.env.Environment;
 
 /**
  * The strategy in use, and the name under which it is announced.
@@ -42,7 +45,7 @@ record StrategyChoice(
             }
         }
         String name = typed == null
-                ? implied(workerId(ownWorkerId, beans), stores)
+                ? implied(workerId(ownWorkerId, beans), beans)
                 : stores.choose("strategy", typed, STATIC, HOSTNAME, LOCAL);
         if (name == null) {
             return byDefault(stores, beans);
@@ -51,8 +54,10 @@ record StrategyChoice(
                 name,
                 switch (name) {
                     case STATIC -> fixed(workerId(ownWorkerId, beans));
-                    case HOSTNAME -> beans.getBean(HostnameProperties.class).hash();
-                    case LOCAL -> beans.getBean(HostnameProperties.class).local();
+                    case HOSTNAME ->
+                        TypedValues.of(beans, HostnameProperties.class).hash();
+                    case LOCAL ->
+                        TypedValues.of(beans, HostnameProperties.class).local();
                     default -> stores.get(name);
                 },
                 false,
@@ -64,32 +69,29 @@ record StrategyChoice(
         DatabaseFactory database = fallback.database();
         return database == null
                 ? new StrategyChoice(
-                        LOCAL, beans.getBean(HostnameProperties.class).local(), true, null)
+                        LOCAL, TypedValues.of(beans, HostnameProperties.class).local(), true, null)
                 : new StrategyChoice(
                         database.name(), fallback.explaining(database, () -> stores.unasked(database)), true, database);
     }
 
     private static @Nullable Integer workerId(@Nullable Integer own, BeanFactory beans) {
-        return own != null ? own : beans.getBean(StaticProperties.class).workerId();
+        return own != null ? own : TypedValues.of(beans, StaticProperties.class).workerId();
     }
 
-    private static @Nullable String implied(@Nullable Integer workerId, Stores stores) {
-        String name = workerId == null ? null : STATIC;
-        String cause = workerId == null ? null : "snowflake.worker-id (" + workerId + ")";
-        for (StoreFactory store : stores.factories()) {
-            String key = store.impliedBy().orElse(null);
-            if (key == null) {
-                continue;
-            }
-            if (cause != null) {
-                throw new SettingException(
-                        cause + " and " + key + " are both set, and each implies a strategy.",
-                        "Remove one, or set snowflake.strategy to " + name + " or " + store.name() + ".");
-            }
-            name = store.name();
-            cause = key;
+    private static @Nullable String implied(@Nullable Integer workerId, BeanFactory beans) {
+        List<String> endpoints = TypedValues.bind(
+                beans.getBean(Environment.class), "etcd.endpoints", Bindable.listOf(String.class), List.of());
+        if (endpoints.isEmpty()
+                && beans.getBeanProvider(EtcdConnectionDetails.class).getIfAvailable() == null) {
+            return workerId == null ? null : STATIC;
         }
-        return name;
+        if (workerId != null) {
+            throw new SettingException(
+                    "snowflake.worker-id (" + workerId
+                            + ") and snowflake.etcd.endpoints are both set, and each implies a strategy.",
+                    "Remove one, or set snowflake.strategy to static or etcd.");
+        }
+        return "etcd";
     }
 
     private static WorkerIdStrategy fixed(@Nullable Integer workerId) {

@@ -1,5 +1,11 @@
 package io.github.snowflakeid.autoconfigure;
 
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import static io.github.snowflakeid.testing.Contexts.assertFailure;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,69 +30,73 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.annotation.Lazy;
 
-/** A store is one configuration and one properties record; the rest is derived from them. */
+/** A store is one factory and one properties record, each with its line in a list; the rest is derived from them. */
 class AddedStoreTest {
 
-    private final List<String> events = new ArrayList<>();
+    private final Events events = new Events(new ArrayList<>());
     private ApplicationContextRunner runner;
 
     @BeforeEach
-    void setUp(@TempDir Path directory) {
+    void setUp(@TempDir Path directory, @TempDir Path resources) throws IOException {
+        Path lists = Files.createDirectories(resources.resolve("META-INF/spring"));
+        Files.writeString(
+                lists.resolveSibling("spring.factories"), StoreFactory.class.getName() + "=" + PaperFactory.class.getName());
+        Files.writeString(lists.resolve(OwnProperties.class.getName() + ".imports"), PaperProperties.class.getName());
         runner = Contexts.runner(directory)
-                .withUserConfiguration(WithProperties.class)
-                .withBean(MemoryFactory.class, events);
+                .withClassLoader(new URLClassLoader(new URL[] {resources.toUri().toURL()}, getClass().getClassLoader()))
+                .withBean(Events.class, () -> events);
     }
 
     @Test
     void itIsOpenedOnceIfChosenAndClosedAfterTheGenerator() {
         runner.run(context -> assertThat(context).hasNotFailed());
-        assertThat(events).isEmpty();
+        assertThat(events.all()).isEmpty();
 
-        runner.withPropertyValues("snowflake.strategy=Memory", "snowflake.max-worker-id=0")
+        runner.withPropertyValues("snowflake.strategy=Paper", "snowflake.max-worker-id=0")
                 .run(context -> assertThat(
-                                context.getBean(Stores.class).get("memory").read("default", "marks/0"))
+                                context.getBean(Stores.class).get("paper").read("default", "marks/0"))
                         .endsWith("held"));
-        assertThat(events).hasSize(2).startsWith("open").last().asString().endsWith("released");
+        assertThat(events.all()).hasSize(2).startsWith("open").last().asString().endsWith("released");
     }
 
     @Test
     void itsMapsBindByOurRules() {
-        runner.withPropertyValues("snowflake.memory.banks.first.page-size=", "snowflake.memory.banks[first].label=a")
+        runner.withPropertyValues("snowflake.paper.banks.first.page-size=", "snowflake.paper.banks[first].label=a")
                 .run(context -> assertThat(
-                                context.getBean(MemoryProperties.class).banks())
+                                TypedValues.of(context, PaperProperties.class).banks())
                         .isEqualTo(Map.of("first", new Bank(4, "a"))));
     }
 
     @ParameterizedTest
     @CsvSource({
-        "strategy=memry, memory",
-        "memory.capacty=1, Did you mean snowflake.memory.capacity?",
-        "memory.anything=1, use one of snowflake.memory.capacity",
-        "memory.banks.first.size=1, snowflake.memory.banks.first.page-size"
+        "strategy=papr, paper",
+        "paper.capacty=1, Did you mean snowflake.paper.capacity?",
+        "paper.anything=1, use one of snowflake.paper.capacity",
+        "paper.banks.first.size=1, snowflake.paper.banks.first.page-size"
     })
     void itsNameAndKeysAreKnown(String setting, String message) {
         runner.withPropertyValues("snowflake." + setting)
                 .run(context -> assertFailure(context).contains(message));
     }
 
-    @ConfigurationProperties("snowflake.memory")
+    @ConfigurationProperties("snowflake.paper")
     @Lazy
-    record MemoryProperties(Integer capacity, Map<String, Bank> banks) implements OwnProperties {}
+    record PaperProperties(Integer capacity, Map<String, Bank> banks) implements OwnProperties {}
 
     record Bank(@DefaultValue("4") Integer pageSize, String label) {}
 
-    @EnableConfigurationProperties(MemoryProperties.class)
-    static class WithProperties {}
+    record Events(List<String> all) {}
 
-    record MemoryFactory(List<String> events) implements StoreFactory {
+    record PaperFactory(ConfigurableListableBeanFactory beans) implements StoreFactory {
 
         @Override
         public String name() {
-            return "memory";
+            return "paper";
         }
 
         @Override
         public MarkStore open() {
+            List<String> events = beans.getBean(Events.class).all();
             events.add("open");
             return new MapStore() {
                 @Override

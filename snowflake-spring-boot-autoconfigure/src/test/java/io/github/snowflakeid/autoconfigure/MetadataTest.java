@@ -1,5 +1,7 @@
 package io.github.snowflakeid.autoconfigure;
 
+import org.springframework.util.ClassUtils;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -74,8 +76,9 @@ class MetadataTest {
     }
 
     private static void assertReadsAsBootBinds(ApplicationContextRunner runner) {
-        runner.run(context -> assertThat(
-                        context.getBeansOfType(OwnProperties.class).values())
+        runner.run(context -> assertThat(KnownKey.records(null))
+                .map(name -> ClassUtils.resolveClassName(name, null).asSubclass(OwnProperties.class))
+                .<OwnProperties>map(type -> TypedValues.of(context, type))
                 .hasSizeGreaterThanOrEqualTo(4)
                 .allSatisfy(bean -> assertThat(bean)
                         .isEqualTo(Binder.get(context.getEnvironment())
@@ -96,9 +99,9 @@ class MetadataTest {
 
     @Test
     void nearMissesKnowEveryProperty() {
-        runner().run(context -> assertThat(KnownKey.allIn(context))
+        assertThat(KnownKey.all(null))
                 .map(key -> "snowflake." + key.name().replaceFirst("\\.\\*.*", ""))
-                .hasSameElementsAs(defaults().keySet()));
+                .hasSameElementsAs(defaults().keySet());
     }
 
     @Test
@@ -123,6 +126,8 @@ class MetadataTest {
                             .invoke());
         }
         assertThat(hints).matches(RuntimeHintsPredicates.proxies().forInterfaces(ServerRequest.class));
+        assertThat(KnownKey.records(null)).allSatisfy(record -> assertThat(hints).matches(RuntimeHintsPredicates.reflection()
+                .onConstructor(ClassUtils.resolveClassName(record, null).getDeclaredConstructors()[0]).invoke()));
     }
 
     private Map<String, String> defaults() {

@@ -1,5 +1,7 @@
 package io.github.snowflakeid.autoconfigure;
 
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
+import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
 import static io.github.snowflakeid.testing.Contexts.assertFailure;
 import static io.github.snowflakeid.testing.Contexts.nextParts;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -220,14 +222,14 @@ class TypedSettingsTest {
                         context -> context.getEnvironment().getPropertySources().addFirst(source));
     }
 
-    private <T> T bound(PropertySource<?> source, Class<T> type) {
+    private <T extends OwnProperties> T bound(PropertySource<?> source, Class<T> type) {
         AtomicReference<T> bean = new AtomicReference<>();
-        with(source).withPropertyValues("snowflake.strategy=hostname").run(context -> bean.set(context.getBean(type)));
+        with(source).withPropertyValues("snowflake.strategy=hostname").run(context -> bean.set(TypedValues.of(context, type)));
         return bean.get();
     }
 
     private Object etcd(PropertySource<?> source) {
-        return bound(source, ClassUtils.resolveClassName(getClass().getPackageName() + ".store.EtcdProperties", null));
+        return bound(source, ClassUtils.resolveClassName(getClass().getPackageName() + ".store.EtcdProperties", null).asSubclass(OwnProperties.class));
     }
 
     private static PropertySource<?> properties(String text) {

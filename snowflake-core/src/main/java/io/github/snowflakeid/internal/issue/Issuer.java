@@ -1,5 +1,6 @@
 package io.github.snowflakeid.internal.issue;
 
+import java.util.concurrent.Executors;
 import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.issue.Line.Place;
@@ -124,21 +125,26 @@ public final class Issuer {
     }
 
     /** An application that makes a few calls a second would take minutes to make enough of them for the compiler. */
-    static void rehearse(Settings settings, WindowSource stage) {
+    static void rehearseInBackground(Settings settings, WindowSource stage) {
         Bits bits = settings.bits();
         if (settings.platform() == Platform.JVM
                 && bits.lastTick() > REHEARSALS
                 && bits.sequenceBits() > 2
                 && !REHEARSED.getAndSet(true)) {
+            var unused = Platform.JVM.call("snowflake-warm-up", Executors.callable(() -> rehearse(settings, stage)));
+        }
+    }
 
-            stage.publish(new Window(0, 0, REHEARSALS));
-            Issuer understudy = new Issuer(settings, new Cursor(bits), stage);
-            understudy.cursor.compareAndSet(Cursor.UNUSED, 0);
-            understudy.lead.compareAndSet(understudy.lead.get(), bits.startOf(0) & 0xFFFF_FFFFL);
-            for (int tick = 1; tick <= REHEARSALS; tick++) {
-                understudy.nextInNewTick(
-                        understudy.lead.get(), bits.sequenceMask(), bits.startOf(tick), understudy.cursor.get());
-            }
+    /** The understudy shares no state with a real issuer, and its IDs are thrown away. */
+    private static void rehearse(Settings settings, WindowSource stage) {
+        Bits bits = settings.bits();
+        stage.publish(new Window(0, 0, REHEARSALS));
+        Issuer understudy = new Issuer(settings, new Cursor(bits), stage);
+        understudy.cursor.compareAndSet(Cursor.UNUSED, 0);
+        understudy.lead.compareAndSet(understudy.lead.get(), bits.startOf(0) & 0xFFFF_FFFFL);
+        for (int tick = 1; tick <= REHEARSALS; tick++) {
+            understudy.nextInNewTick(
+                    understudy.lead.get(), bits.sequenceMask(), bits.startOf(tick), understudy.cursor.get());
         }
     }
 

@@ -37,7 +37,7 @@ public final class SourceKeeper implements Checkpoints.Member {
         Checkpoints.join(Checkpoints.Stage.RESERVATIONS, this);
         try {
             open(absent);
-            Issuer.rehearse(settings, new Absent(settings));
+            Issuer.rehearseInBackground(settings, new Absent(settings));
             return issuer;
         } catch (RuntimeException e) {
             issuer.close();

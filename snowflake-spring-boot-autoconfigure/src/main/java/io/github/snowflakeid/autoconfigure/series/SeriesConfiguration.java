@@ -7,12 +7,12 @@ import io.github.snowflakeid.autoconfigure.internal.beans.Launch;
 import io.github.snowflakeid.autoconfigure.internal.beans.NamedBeans;
 import io.github.snowflakeid.autoconfigure.internal.beans.UsedPools;
 import io.github.snowflakeid.autoconfigure.internal.schema.SchemaConfiguration;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
 import io.github.snowflakeid.series.NumberSeries;
 import io.github.snowflakeid.series.internal.Series;
 import io.github.snowflakeid.series.internal.TransactionWatch;
-import java.util.Set;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -20,6 +20,7 @@ import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
@@ -29,7 +30,8 @@ import org.springframework.util.ClassUtils;
 
 /** A bean for each entry of {@code snowflake.series}. It needs no generator, so {@code @JdbcTest} has it alone. */
 @Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(SeriesProperties.class)
+@Conditional(OnSeriesCondition.class)
+@EnableConfigurationProperties
 @Import({SchemaConfiguration.class, SeriesConfiguration.Registrar.class})
 class SeriesConfiguration {
 
@@ -37,8 +39,7 @@ class SeriesConfiguration {
     private static final String WATCH = "snowflakeTransactionWatch";
 
     @Bean(FACTORY)
-    static Factory snowflakeSeriesFactory(ConfigurableListableBeanFactory beans, Environment environment) {
-        Counters.SERIES.requireSameNames(environment, beans, NumberSeries.class);
+    static Factory snowflakeSeriesFactory(ConfigurableListableBeanFactory beans) {
         return new Factory(beans, new UsedPools());
     }
 
@@ -51,13 +52,12 @@ class SeriesConfiguration {
 
         @Override
         public void registerBeanDefinitions(AnnotationMetadata importer, BeanDefinitionRegistry registry) {
-            Set<String> names = Counters.SERIES.names(environment);
-            if (!names.isEmpty() && hasSpringJdbc() && !registry.containsBeanDefinition(WATCH)) {
+            if (hasSpringJdbc() && !registry.containsBeanDefinition(WATCH)) {
                 RootBeanDefinition watch = new RootBeanDefinition(TransactionWatch.class);
                 watch.setRole(BeanDefinition.ROLE_INFRASTRUCTURE);
                 registry.registerBeanDefinition(WATCH, watch);
             }
-            for (String name : names) {
+            for (String name : Counters.SERIES.names(environment)) {
                 registry.registerBeanDefinition(
                         Counters.SERIES.beanName(name),
                         NamedBeans.definition(name, NumberSeries.class, FACTORY, "named"));
@@ -80,7 +80,8 @@ class SeriesConfiguration {
                         "Add spring-boot-starter-jdbc or spring-boot-starter-data-jpa with a DataSource, or use a counter"
                                 + " if gaps are acceptable.");
             }
-            Series series = beans.getBean(SeriesProperties.class).series(name, Clocks.of(beans), this::database);
+            Series series =
+                    TypedValues.of(beans, SeriesProperties.class).series(name, Clocks.of(beans), this::database);
             if (!Launch.isTraining()) {
                 beans.getBeanProvider(DataSource.class)
                         .ifUnique(dataSource -> SeriesTables.prepare(beans, dataSource, series, pools));

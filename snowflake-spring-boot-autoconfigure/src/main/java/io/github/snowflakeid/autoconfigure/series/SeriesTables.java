@@ -4,6 +4,7 @@ import io.github.snowflakeid.autoconfigure.SnowflakeAutoConfiguration;
 import io.github.snowflakeid.autoconfigure.internal.beans.UsedPools;
 import io.github.snowflakeid.autoconfigure.internal.schema.JdbcProperties;
 import io.github.snowflakeid.autoconfigure.internal.schema.Migrations;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.MissingTableException;
 import io.github.snowflakeid.internal.SettingException;
@@ -28,7 +29,7 @@ final class SeriesTables {
 
     static void prepare(ConfigurableListableBeanFactory beans, DataSource application, Series series, UsedPools pools) {
         JdbcProperties.InitializeSchema when =
-                beans.getBean(JdbcProperties.class).initializeSchema();
+                TypedValues.of(beans, JdbcProperties.class).initializeSchema();
         Migrations migrations = new Migrations(beans);
         Map<DataSource, Boolean> mayCreate = new LinkedHashMap<>();
         for (DataSource database : targets(application)) {

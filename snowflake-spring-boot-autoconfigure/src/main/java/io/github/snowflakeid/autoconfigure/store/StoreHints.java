@@ -14,13 +14,13 @@ final class StoreHints implements RuntimeHintsRegistrar {
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
         for (String library : List.of(
-                EtcdStoreConfiguration.CLIENT,
-                MongoStoreConfiguration.BLOCKING,
-                MongoStoreConfiguration.REACTIVE,
-                MongoStoreConfiguration.SPRING_DATA,
-                MongoStoreConfiguration.FACTORY,
-                MongoStoreConfiguration.REACTIVE_FACTORY,
-                ZooKeeperStoreConfiguration.CLIENT)) {
+                EtcdStoreFactory.CLIENT,
+                MongoStoreFactory.BLOCKING,
+                MongoStoreFactory.REACTIVE,
+                MongoStoreFactory.SPRING_DATA,
+                MongoStoreFactory.FACTORY,
+                MongoStoreFactory.REACTIVE_FACTORY,
+                ZooKeeperStoreFactory.CLIENT)) {
             hints.reflection().registerTypeIfPresent(loader, library);
         }
         // The jdbc store lends a spare connection through a proxy, and asks Hikari 7 for its credentials.
@@ -32,12 +32,12 @@ final class StoreHints implements RuntimeHintsRegistrar {
             hints.reflection().registerTypeIfPresent(loader, type, MemberCategory.INVOKE_PUBLIC_METHODS);
         }
         // The Redis store copies the settings of the application's connection factory.
-        TypeReference jedis = TypeReference.of(RedisStoreConfiguration.PACKAGE + "jedis.JedisClientConfiguration");
+        TypeReference jedis = TypeReference.of(RedisStoreFactory.PACKAGE + "jedis.JedisClientConfiguration");
         hints.proxies().registerJdkProxy(jedis);
         hints.reflection()
                 .registerType(jedis, MemberCategory.INVOKE_PUBLIC_METHODS)
                 .registerType(
-                        TypeReference.of(RedisStoreConfiguration.PACKAGE + "lettuce.LettuceConnectionFactory"),
+                        TypeReference.of(RedisStoreFactory.PACKAGE + "lettuce.LettuceConnectionFactory"),
                         type -> type.withField("configuration"))
                 .registerTypeIfPresent(
                         loader, "redis.clients.jedis.JedisSentinelPool", type -> type.withField("masterListeners"));

@@ -116,12 +116,9 @@ class RuntimeHintsTest {
 
     @BeforeAll
     static void register() {
-        MAIN.stream()
-                .filter(type -> type.isAnnotatedWith(ImportRuntimeHints.class))
-                .flatMap(type -> Stream.of(
-                        type.getAnnotationOfType(ImportRuntimeHints.class).value()))
-                .forEach(type ->
-                        BeanUtils.instantiateClass(type).registerHints(HINTS, RuntimeHintsTest.class.getClassLoader()));
+        AotServices.factories().load(RuntimeHintsRegistrar.class).stream()
+                .filter(registrar -> registrar.getClass().getName().startsWith(ROOT))
+                .forEach(registrar -> registrar.registerHints(HINTS, RuntimeHintsTest.class.getClassLoader()));
     }
 
     @Test

@@ -2,13 +2,18 @@ package io.github.snowflakeid.autoconfigure.internal.beans;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.io.support.SpringFactoriesLoader;
+import org.springframework.core.io.support.SpringFactoriesLoader.ArgumentResolver;
 
 /**
  * The application's shared stores, one of each kind, opened on first use. A bean that uses one injects this bean, so
@@ -18,15 +23,17 @@ public final class Stores implements AutoCloseable {
 
     public static final String BEAN_NAME = "snowflakeMarkStores";
 
-    private final List<StoreFactory> factories;
+    private final ConfigurableListableBeanFactory beans;
+    private final ObjectProvider<DataSource> marked;
     private final Launch launch;
     private final Map<String, MarkStore> opened = new ConcurrentHashMap<>();
+    private volatile @Nullable List<StoreFactory> factories;
 
-    public Stores(List<StoreFactory> factories, Launch launch) {
-        this.launch = launch;
-        this.factories = factories.stream()
-                .sorted(Comparator.comparing(StoreFactory::name))
-                .toList();
+    /** The marked DataSources are those with {@code @SnowflakeDataSource}. Call it on the thread that starts the application. */
+    public Stores(ConfigurableListableBeanFactory beans, ObjectProvider<DataSource> marked) {
+        this.beans = beans;
+        this.marked = marked;
+        launch = Launch.of(Objects.requireNonNull(beans.getBeanClassLoader()));
     }
 
     /** Keeps a bean that a strategy looked up, and so never declared, open until the stores have closed. */
@@ -39,13 +46,21 @@ public final class Stores implements AutoCloseable {
         return bean;
     }
 
-    public List<StoreFactory> factories() {
+    /** Loads them on first use. That creates no bean, so the lock is safe. */
+    public synchronized List<StoreFactory> factories() {
+        if (factories == null) {
+            factories = SpringFactoriesLoader.forDefaultResourceLocation(beans.getBeanClassLoader())
+                    .load(
+                            StoreFactory.class,
+                            ArgumentResolver.of(ConfigurableListableBeanFactory.class, beans)
+                                    .and(ObjectProvider.class, marked));
+        }
         return factories;
     }
 
     /** The kinds of database that the application has. */
     public List<DatabaseFactory> databases() {
-        return factories.stream()
+        return factories().stream()
                 .filter(DatabaseFactory.class::isInstance)
                 .map(DatabaseFactory.class::cast)
                 .filter(DatabaseFactory::isPresent)
@@ -58,7 +73,13 @@ public final class Stores implements AutoCloseable {
 
     /** Returns the name that the key's value means, in any letter case: a store's, or one of the others. */
     public String choose(String key, String typed, String... others) {
-        List<String> names = Stream.concat(Stream.of(others), factories.stream().map(StoreFactory::name))
+        for (String other : others) {
+            if (other.equalsIgnoreCase(typed)) {
+                return other;
+            }
+        }
+        List<String> names = Stream.concat(
+                        Stream.of(others), factories().stream().map(StoreFactory::name))
                 .toList();
         return names.stream()
                 .filter(typed::equalsIgnoreCase)
@@ -70,7 +91,7 @@ public final class Stores implements AutoCloseable {
     public MarkStore get(String name) {
         return once(
                 name,
-                () -> factories.stream()
+                () -> factories().stream()
                         .filter(factory -> factory.name().equals(name))
                         .findFirst()
                         .orElseThrow()
@@ -109,7 +130,10 @@ public final class Stores implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public void close() throws Exception {
         opened.values().forEach(MarkStore::close);
+        for (StoreFactory factory : Objects.requireNonNullElse(factories, List.<StoreFactory>of())) {
+            factory.close();
+        }
     }
 }

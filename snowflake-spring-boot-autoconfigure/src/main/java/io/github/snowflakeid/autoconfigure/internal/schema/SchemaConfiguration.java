@@ -1,6 +1,5 @@
 package io.github.snowflakeid.autoconfigure.internal.schema;
 
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -8,7 +7,6 @@ import org.springframework.context.annotation.Lazy;
 
 /** What the jdbc store and series both need to get their tables. */
 @Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(JdbcProperties.class)
 public class SchemaConfiguration {
 
     /** Never created. Boot records in its definition which beans initialise the database. */

@@ -4,12 +4,12 @@ import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.context.annotation.ImportCandidates;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.core.ResolvableType;
+import org.springframework.util.ClassUtils;
 
 /**
  * One of our keys, as derived from the properties records.
@@ -23,14 +23,22 @@ public record KnownKey(String name, String closedGroup, boolean list, boolean se
 
     public static final String PREFIX = "snowflake.";
 
-    /** The keys of every {@link OwnProperties} bean. It reads only their types, so it binds none of them. */
-    public static List<KnownKey> allIn(ListableBeanFactory beans) {
+    /** The names of all {@link OwnProperties} records. It loads none of them. */
+    public static List<String> records(@Nullable ClassLoader loader) {
+        return ImportCandidates.load(OwnProperties.class, loader).getCandidates();
+    }
+
+    public static List<KnownKey> all(@Nullable ClassLoader loader) {
+        return records(loader).stream()
+                .flatMap(record -> of(record, loader).stream())
+                .toList();
+    }
+
+    static List<KnownKey> of(String record, @Nullable ClassLoader loader) {
+        Class<?> type = ClassUtils.resolveClassName(record, loader);
+        String group = (type.getAnnotation(ConfigurationProperties.class).value() + ".").substring(PREFIX.length());
         List<KnownKey> keys = new ArrayList<>();
-        for (String bean : beans.getBeanNamesForType(OwnProperties.class, true, false)) {
-            Class<?> type = Objects.requireNonNull(beans.getType(bean));
-            String group = (type.getAnnotation(ConfigurationProperties.class).value() + ".").substring(PREFIX.length());
-            collect(type, group, type.isAnnotationPresent(SharedPrefix.class) ? "" : group, keys);
-        }
+        collect(type, group, type.isAnnotationPresent(SharedPrefix.class) ? "" : group, keys);
         return keys;
     }
 

@@ -2,8 +2,10 @@ package io.github.snowflakeid.autoconfigure.internal.settings;
 
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -19,9 +21,15 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
  */
 public final class NearMisses {
 
-    private NearMisses() {}
+    private final @Nullable ClassLoader loader;
+    private final List<KnownKey> known = new ArrayList<>();
+    private @Nullable Iterator<String> unread;
 
-    public static void check(ConfigurableEnvironment environment, List<KnownKey> known) {
+    public NearMisses(@Nullable ClassLoader loader) {
+        this.loader = loader;
+    }
+
+    public void check(ConfigurableEnvironment environment) {
         for (PropertySource<?> source : environment.getPropertySources()) {
             // Kubernetes invents variables such as SNOWFLAKE_ETCD_PORT.
             if (source instanceof EnumerablePropertySource<?> listed
@@ -34,7 +42,7 @@ public final class NearMisses {
                             && at <= 3
                             && name.substring(0, at).chars().allMatch(c -> c > 127)
                             && !String.valueOf(source.getProperty(name)).isBlank()) {
-                        check(name.substring(at + KnownKey.PREFIX.length()), source, known);
+                        check(name.substring(at + KnownKey.PREFIX.length()), source);
                     }
                 }
             }
@@ -44,7 +52,7 @@ public final class NearMisses {
     /** YAML reads a text in braces as a map with empty values, and the counter would keep its default format. */
     private static void refuseUnquotedFormat(String name) {
         int format = name.indexOf(".format.");
-        if (name.matches("snowflake\\.(counters|series)\\..*\\.format\\.number.*")) {
+        if (format >= 0 && name.matches("snowflake\\.(counters|series)\\..*\\.format\\.number.*")) {
             throw new SettingException(
                     Messages.quote(name.substring(0, format) + ".format")
                             + " was read as a map, because it starts with a brace.",
@@ -52,8 +60,8 @@ public final class NearMisses {
         }
     }
 
-    private static void check(String key, PropertySource<?> source, List<KnownKey> known) {
-        String advice = advice(key.substring(0, Math.min(key.length(), 100)), known);
+    private void check(String key, PropertySource<?> source) {
+        String advice = advice(key.substring(0, Math.min(key.length(), 100)));
         if (advice != null) {
             // The value stays out of the message: a misspelt key may hold a password.
             throw new SettingException(
@@ -64,12 +72,16 @@ public final class NearMisses {
     }
 
     /** What to write instead, or null if the key is ours or unrelated. */
-    private static @Nullable String advice(String typed, List<KnownKey> known) {
-        List<KnownKey> keys = known.stream().map(ours -> ours.forEntryOf(typed)).toList();
+    private @Nullable String advice(String typed) {
         String key = relaxed(typed).replace('[', '.').replace("]", "");
         String withoutIndex = key.replaceFirst("\\.[0-9]+$", "");
-        if (keys.stream().anyMatch(ours -> relaxed(ours.name()).equals(ours.list() ? withoutIndex : key))) {
-            return null;
+        List<KnownKey> keys = new ArrayList<>();
+        while (keys.size() < known.size() || readMore()) {
+            KnownKey ours = known.get(keys.size()).forEntryOf(typed);
+            if (relaxed(ours.name()).equals(ours.list() ? withoutIndex : key)) {
+                return null;
+            }
+            keys.add(ours);
         }
         String letters = letters(typed);
         KnownKey nearest = Collections.min(keys, Comparator.comparingInt(ours -> distance(letters, ours)));
@@ -81,6 +93,14 @@ public final class NearMisses {
                 .map(ours -> KnownKey.PREFIX + ours.name())
                 .toList();
         return group.isEmpty() ? null : "Remove it, or use one of " + String.join(", ", group) + ".";
+    }
+
+    /** Loads the next record of settings, so that a key that is right costs only the records up to its own. */
+    private boolean readMore() {
+        if (unread == null) {
+            unread = KnownKey.records(loader).iterator();
+        }
+        return unread.hasNext() && known.addAll(KnownKey.of(unread.next(), loader));
     }
 
     private static int distance(String letters, KnownKey ours) {

@@ -16,6 +16,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.context.properties.ConstructorBound;
 import org.springframework.boot.context.properties.bind.AbstractBindHandler;
 import org.springframework.boot.context.properties.bind.BindContext;
 import org.springframework.boot.context.properties.bind.BindHandler;
@@ -45,7 +47,12 @@ public final class TypedValues extends AbstractBindHandler {
         super(parent);
     }
 
-    /** Binds one key, for a decision that is made before its properties bean may be created. */
+    /** Binds settings that are no bean, so that they cost nothing and cannot fail until they are used. */
+    public static <T extends OwnProperties> T of(BeanFactory beans, Class<T> record) {
+        return record.cast(ConstructorBound.from(beans, record.getName(), record));
+    }
+
+    /** Binds one key, for a decision that is made before its record may be bound. */
     public static <T> T bind(Environment environment, String key, Bindable<T> target, T otherwise) {
         TypedValues handler = new TypedValues(BindHandler.DEFAULT);
         handler.ours = true;

@@ -2,25 +2,20 @@ package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.worker.redis.RedisMarkStore;
 import io.lettuce.core.resource.ClientResources;
 import java.util.Optional;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /** The redis strategy. It touches no connection factory unless it is chosen. */
-@Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(RedisProperties.class)
-@ImportRuntimeHints(StoreHints.class)
-class RedisStoreConfiguration extends StoreConfiguration {
+final class RedisStoreFactory extends AbstractStoreFactory {
 
     static final String PACKAGE = "org.springframework.data.redis.connection.";
 
-    RedisStoreConfiguration(ConfigurableListableBeanFactory beans) {
+    RedisStoreFactory(ConfigurableListableBeanFactory beans) {
         super("redis", beans);
     }
 
@@ -53,7 +48,7 @@ class RedisStoreConfiguration extends StoreConfiguration {
                         .ifPresent(threads -> Stores.keepOpen(beans, ClientResources.class, threads));
             }
             return new RedisMarkStore(
-                    factory, beans.getBean(RedisProperties.class).keyPrefix());
+                    factory, TypedValues.of(beans, RedisProperties.class).keyPrefix());
         }
     }
 }

@@ -2,23 +2,18 @@ package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.worker.zookeeper.ZooKeeperMarkStore;
 import java.util.Optional;
 import org.apache.curator.framework.CuratorFramework;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.ImportRuntimeHints;
 
 /** The zookeeper strategy. No class of Curator is loaded unless it is chosen. */
-@Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(ZooKeeperProperties.class)
-@ImportRuntimeHints(StoreHints.class)
-class ZooKeeperStoreConfiguration extends StoreConfiguration {
+final class ZooKeeperStoreFactory extends AbstractStoreFactory {
 
     static final String CLIENT = "org.apache.curator.framework.CuratorFramework";
 
-    ZooKeeperStoreConfiguration(ConfigurableListableBeanFactory beans) {
+    ZooKeeperStoreFactory(ConfigurableListableBeanFactory beans) {
         super("zookeeper", beans);
     }
 
@@ -30,7 +25,7 @@ class ZooKeeperStoreConfiguration extends StoreConfiguration {
     @Override
     public MarkStore open() {
         requireLibrary("org.apache.curator:curator-framework", CLIENT);
-        ZooKeeperProperties zookeeper = beans.getBean(ZooKeeperProperties.class);
+        ZooKeeperProperties zookeeper = TypedValues.of(beans, ZooKeeperProperties.class);
         String root = zookeeper.root();
         String connectString = zookeeper.connectString();
         if (connectString != null

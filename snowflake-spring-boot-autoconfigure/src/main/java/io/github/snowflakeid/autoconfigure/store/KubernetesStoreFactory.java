@@ -1,6 +1,7 @@
 package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.worker.kubernetes.KubernetesStoreBuilder;
 import io.github.snowflakeid.worker.kubernetes.internal.ClusterAccess;
 import io.github.snowflakeid.worker.kubernetes.internal.Pod;
@@ -8,16 +9,12 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 
 /** The kubernetes strategy. A {@link Pod} bean stands in for the real pod in tests. */
-@Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(KubernetesProperties.class)
-class KubernetesStoreConfiguration extends StoreConfiguration {
+final class KubernetesStoreFactory extends AbstractStoreFactory {
 
-    KubernetesStoreConfiguration(ConfigurableListableBeanFactory beans) {
+    KubernetesStoreFactory(ConfigurableListableBeanFactory beans) {
         super("kubernetes", beans);
     }
 
@@ -31,7 +28,7 @@ class KubernetesStoreConfiguration extends StoreConfiguration {
     @Override
     public MarkStore open() {
 
-        KubernetesProperties kubernetes = beans.getBean(KubernetesProperties.class);
+        KubernetesProperties kubernetes = TypedValues.of(beans, KubernetesProperties.class);
         ClusterAccess access = beans.getBeanProvider(Pod.class)
                 .getIfAvailable(Pod::current)
                 .complete(

@@ -1,7 +1,6 @@
 package io.github.snowflakeid.autoconfigure.store;
 
 import io.github.snowflakeid.MarkStore;
-import io.github.snowflakeid.autoconfigure.SnowflakeDataSource;
 import io.github.snowflakeid.autoconfigure.internal.beans.BeanNames;
 import io.github.snowflakeid.autoconfigure.internal.beans.DatabaseFactory;
 import io.github.snowflakeid.autoconfigure.internal.beans.Launch;
@@ -11,7 +10,6 @@ import io.github.snowflakeid.autoconfigure.internal.beans.TestRunStore;
 import io.github.snowflakeid.autoconfigure.internal.beans.UsedPools;
 import io.github.snowflakeid.autoconfigure.internal.schema.JdbcProperties;
 import io.github.snowflakeid.autoconfigure.internal.schema.Migrations;
-import io.github.snowflakeid.autoconfigure.internal.schema.SchemaConfiguration;
 import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.internal.MissingTableException;
 import io.github.snowflakeid.internal.run.Platform;
@@ -21,29 +19,26 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.sql.DataSource;
-import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
+import org.springframework.util.function.SingletonSupplier;
 
 /** The jdbc strategy. It touches no {@code DataSource} unless it is chosen. */
-@Configuration(proxyBeanMethods = false)
-@Import(SchemaConfiguration.class)
-class JdbcStoreConfiguration extends StoreConfiguration implements DatabaseFactory, DisposableBean {
+final class JdbcStoreFactory extends AbstractStoreFactory implements DatabaseFactory {
 
     private static final String R2DBC = "io.r2dbc.spi.ConnectionFactory";
     private static final long LONGEST_LOOK_SECONDS = 10;
 
     private final ObjectProvider<DataSource> marked;
+    private final SingletonSupplier<JdbcProperties> settings;
     private final StoreConnections connections = new StoreConnections();
     private final UsedPools pools = new UsedPools();
 
-    JdbcStoreConfiguration(
-            ConfigurableListableBeanFactory beans, @SnowflakeDataSource ObjectProvider<DataSource> marked) {
+    JdbcStoreFactory(ConfigurableListableBeanFactory beans, ObjectProvider<DataSource> marked) {
         super("jdbc", beans);
         this.marked = marked;
+        settings = SingletonSupplier.of(() -> TypedValues.of(beans, JdbcProperties.class));
     }
 
     @Override
@@ -64,7 +59,7 @@ class JdbcStoreConfiguration extends StoreConfiguration implements DatabaseFacto
     @Override
     public MarkStore open() {
         // A setting that cannot be read is reported first, whatever else is wrong.
-        beans.getBean(JdbcProperties.class);
+        settings.obtain();
         return withTable(connections());
     }
 
@@ -92,7 +87,7 @@ class JdbcStoreConfiguration extends StoreConfiguration implements DatabaseFacto
     private MarkStore withTable(DataSource database) {
         Migrations migrations = new Migrations(beans);
         MarkStore asItIs = store(database, false);
-        boolean allowed = beans.getBean(JdbcProperties.class).initializeSchema().appliesTo(database);
+        boolean allowed = settings.obtain().initializeSchema().appliesTo(database);
         MarkStore store = store(
                 database,
                 migrations.run(database, allowed, () -> lookFor(asItIs).isPresent()));
@@ -119,7 +114,7 @@ class JdbcStoreConfiguration extends StoreConfiguration implements DatabaseFacto
     }
 
     private MarkStore store(DataSource database, boolean create) {
-        return new JdbcMarkStore(database, beans.getBean(JdbcProperties.class).tableName(), create);
+        return new JdbcMarkStore(database, settings.obtain().tableName(), create);
     }
 
     /** A marked DataSource is the store's own already. */
@@ -129,9 +124,8 @@ class JdbcStoreConfiguration extends StoreConfiguration implements DatabaseFacto
         return isNamed() ? chosen : connections.from(chosen);
     }
 
-    /** {@link Stores} has this bean injected, so the stores and their users have closed by now. */
     @Override
-    public void destroy() throws Exception {
+    public void close() throws Exception {
         pools.clear();
         connections.close();
     }

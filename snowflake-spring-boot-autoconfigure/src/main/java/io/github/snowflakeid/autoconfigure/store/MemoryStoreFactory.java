@@ -6,12 +6,10 @@ import io.github.snowflakeid.autoconfigure.internal.beans.MemoryStore;
 import io.github.snowflakeid.internal.Messages;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.context.annotation.Configuration;
 
 /** The memory strategy, for tests. Each application context has a store of its own. */
-@Configuration(proxyBeanMethods = false)
-class MemoryStoreConfiguration extends StoreConfiguration {
-    MemoryStoreConfiguration(ConfigurableListableBeanFactory beans) {
+final class MemoryStoreFactory extends AbstractStoreFactory {
+    MemoryStoreFactory(ConfigurableListableBeanFactory beans) {
         super("memory", beans);
     }
 

@@ -10,35 +10,21 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.ssl.NoSuchSslBundleException;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.core.env.Environment;
 
 /** The etcd strategy. No class of jetcd is loaded unless it is chosen. */
-@Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(EtcdProperties.class)
-@ImportRuntimeHints(StoreHints.class)
-class EtcdStoreConfiguration extends StoreConfiguration {
+final class EtcdStoreFactory extends AbstractStoreFactory {
 
     static final String CLIENT = "io.etcd.jetcd.Client";
 
     private final Environment environment;
 
-    EtcdStoreConfiguration(ConfigurableListableBeanFactory beans, Environment environment) {
+    EtcdStoreFactory(ConfigurableListableBeanFactory beans) {
         super("etcd", beans);
-        this.environment = environment;
-    }
-
-    @Override
-    public Optional<String> impliedBy() {
-        List<String> endpoints =
-                TypedValues.bind(environment, "etcd.endpoints", Bindable.listOf(String.class), List.of());
-        return endpoints.isEmpty() && details() == null ? Optional.empty() : Optional.of("snowflake.etcd.endpoints");
+        environment = beans.getBean(Environment.class);
     }
 
     @Override
@@ -49,7 +35,7 @@ class EtcdStoreConfiguration extends StoreConfiguration {
     @Override
     public MarkStore open() {
         requireLibrary("io.etcd:jetcd-core", CLIENT);
-        EtcdProperties etcd = beans.getBean(EtcdProperties.class);
+        EtcdProperties etcd = TypedValues.of(beans, EtcdProperties.class);
         String prefix = etcd.prefix();
         EtcdConnectionDetails details = details();
         String username = details != null ? details.getUsername() : etcd.username();

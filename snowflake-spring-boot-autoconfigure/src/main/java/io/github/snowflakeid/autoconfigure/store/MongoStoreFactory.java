@@ -7,25 +7,20 @@ import io.github.snowflakeid.autoconfigure.internal.beans.DatabaseFactory;
 import io.github.snowflakeid.autoconfigure.internal.beans.Launch;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.autoconfigure.internal.beans.TestRunStore;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.worker.mongodb.BlockingMongoStore;
 import io.github.snowflakeid.worker.mongodb.ReactiveMongoStore;
 import java.time.Duration;
 import java.util.Optional;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.SpringBootVersion;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.core.env.Environment;
 import org.springframework.data.mongodb.MongoDatabaseFactory;
 import org.springframework.data.mongodb.ReactiveMongoDatabaseFactory;
 import org.springframework.util.StringUtils;
 
 /** The mongodb strategy. No class of a driver is loaded unless it is chosen. */
-@Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(MongoProperties.class)
-@ImportRuntimeHints(StoreHints.class)
-class MongoStoreConfiguration extends StoreConfiguration implements DatabaseFactory {
+final class MongoStoreFactory extends AbstractStoreFactory implements DatabaseFactory {
 
     static final String BLOCKING = "com.mongodb.client.MongoClient";
     static final String REACTIVE = "com.mongodb.reactivestreams.client.MongoClient";
@@ -38,9 +33,9 @@ class MongoStoreConfiguration extends StoreConfiguration implements DatabaseFact
 
     private final Environment environment;
 
-    MongoStoreConfiguration(ConfigurableListableBeanFactory beans, Environment environment) {
+    MongoStoreFactory(ConfigurableListableBeanFactory beans) {
         super("mongodb", beans);
-        this.environment = environment;
+        environment = beans.getBean(Environment.class);
     }
 
     @Override
@@ -65,7 +60,7 @@ class MongoStoreConfiguration extends StoreConfiguration implements DatabaseFact
         if (!has(REACTIVE)) {
             requireLibrary("org.mongodb:mongodb-driver-sync", BLOCKING);
         }
-        String collection = beans.getBean(MongoProperties.class).collection();
+        String collection = TypedValues.of(beans, MongoProperties.class).collection();
         return Optional.<MarkStore>empty()
                 .or(() -> has(SPRING_DATA) && has(BLOCKING) ? new Blocking().ofFactory(collection) : Optional.empty())
                 .or(() -> has(SPRING_DATA) && has(REACTIVE) ? new Reactive().ofFactory(collection) : Optional.empty())

@@ -9,13 +9,13 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ClassUtils;
 
-/** What the configurations of the stores share: finding a client among the application's beans, or saying why not. */
-abstract class StoreConfiguration implements StoreFactory {
+/** What the factories of the stores share: finding a client among the application's beans, or saying why not. */
+abstract class AbstractStoreFactory implements StoreFactory {
 
     final ConfigurableListableBeanFactory beans;
     private final String name;
 
-    StoreConfiguration(String name, ConfigurableListableBeanFactory beans) {
+    AbstractStoreFactory(String name, ConfigurableListableBeanFactory beans) {
         this.name = name;
         this.beans = beans;
     }
