@@ -18,10 +18,10 @@ final class CounterFactory {
     private final SnowflakeProperties shared;
     private final BeanFactory beans;
 
-    CounterFactory(IdCounters counters, CounterStores stores, SnowflakeProperties shared, BeanFactory beans) {
+    CounterFactory(IdCounters counters, CounterStores stores, BeanFactory beans) {
         this.counters = counters;
         this.stores = stores;
-        this.shared = shared;
+        shared = TypedValues.of(beans, SnowflakeProperties.class);
         this.beans = beans;
     }
 

@@ -15,6 +15,8 @@ import java.nio.file.Path;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Builds the default generator and the named ones from their settings, and says in the log what each became. */
@@ -102,10 +104,17 @@ final class GeneratorFactory {
                 ? builder.build()
                 : new DefaultStrategy(stores, beans).explainingClaim(database, builder::build);
         announce(title, generator, choice);
-        if (choice.name().equals(StrategyChoice.STATIC) && ownWorkerId == null) {
+        if (choice.name().equals(StrategyChoice.STATIC)
+                && ownWorkerId == null
+                && hasPlaceholder("snowflake.worker-id")) {
             CollisionWarnings.warnIfRandom(generator.layout(), environment);
         }
         return generator;
+    }
+
+    private boolean hasPlaceholder(String key) {
+        Binder unresolved = new Binder(ConfigurationPropertySources.get(environment));
+        return unresolved.bind(key, String.class).orElse("").contains("${");
     }
 
     private static void setStateDirectory(SnowflakeGenerator.Builder builder, @Nullable String directory) {

@@ -2,6 +2,7 @@ package io.github.snowflakeid.autoconfigure;
 
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
@@ -11,7 +12,7 @@ import org.springframework.context.annotation.Bean;
 /** Gives the layout to a test slice that has no generator. */
 @AutoConfiguration(after = SnowflakeAutoConfiguration.class)
 @ConditionalOnMissingBean(IdLayout.class)
-@EnableConfigurationProperties(SnowflakeProperties.class)
+@EnableConfigurationProperties
 class LayoutSliceAutoConfiguration {
     @Bean
     static ConfigurationPropertiesBindHandlerAdvisor snowflakeTypedValues() {
@@ -19,7 +20,7 @@ class LayoutSliceAutoConfiguration {
     }
 
     @Bean
-    IdLayout snowflakeIdLayout(SnowflakeProperties properties) {
-        return properties.toLayout();
+    IdLayout snowflakeIdLayout(BeanFactory beans) {
+        return TypedValues.of(beans, SnowflakeProperties.class).toLayout();
     }
 }

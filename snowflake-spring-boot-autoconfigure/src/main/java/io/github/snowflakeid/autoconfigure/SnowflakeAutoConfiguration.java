@@ -42,7 +42,7 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 /** Provides an {@link IdGenerator} and its {@link IdLayout} from {@code snowflake.*}, unless the application has its own. */
 @AutoConfiguration(beforeName = "com.baomidou.mybatisplus.autoconfigure.IdentifierGeneratorAutoConfiguration")
 @Conditional(SnowflakeAutoConfiguration.OnEnabledCondition.class)
-@EnableConfigurationProperties(SnowflakeProperties.class)
+@EnableConfigurationProperties
 @Import({Integrations.class, NamedBeanRegistrar.class})
 public final class SnowflakeAutoConfiguration {
 
@@ -53,17 +53,14 @@ public final class SnowflakeAutoConfiguration {
     private final ConfigurableListableBeanFactory beans;
     private final SnowflakeProperties properties;
 
-    SnowflakeAutoConfiguration(
-            ConfigurableEnvironment environment,
-            ConfigurableListableBeanFactory beans,
-            SnowflakeProperties properties) {
+    SnowflakeAutoConfiguration(ConfigurableEnvironment environment, ConfigurableListableBeanFactory beans) {
+        properties = TypedValues.of(beans, SnowflakeProperties.class);
         new NearMisses(beans.getBeanClassLoader()).check(environment);
         Generators.NAMED.requireSameNames(environment, beans, SnowflakeGenerator.class);
         Counters.NAMED.requireSameNames(environment, beans, IdCounter.class);
         Counters.SERIES.requireSameNames(environment, beans, NumberSeries.class);
         this.environment = environment;
         this.beans = beans;
-        this.properties = properties;
     }
 
     @Bean

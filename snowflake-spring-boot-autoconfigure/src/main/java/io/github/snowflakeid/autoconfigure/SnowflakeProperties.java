@@ -16,6 +16,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.PropertyMapper;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
+import org.springframework.context.annotation.Lazy;
 
 /**
  * The {@code snowflake.*} properties that do not belong to one strategy.
@@ -37,6 +38,7 @@ import org.springframework.boot.convert.DurationUnit;
  */
 @ConfigurationProperties("snowflake")
 @SharedPrefix
+@Lazy
 record SnowflakeProperties(
         @DefaultValue("" + SnowflakeProperties.ENABLED) Boolean enabled,
         @Nullable String strategy,
@@ -109,7 +111,7 @@ record SnowflakeProperties(
             @Nullable Integer sequenceBits) {
 
         IdLayout toLayout() {
-            IdLayout.Builder builder = preset.layout().toBuilder();
+            IdLayout.Builder builder = preset.layout.toBuilder();
             ifSet(epoch).to(text -> builder.epoch(Epochs.parse(text)));
             ifSet(tick).to(builder::tick);
             ifSet(timestampBits).to(builder::timestampBits);
@@ -121,20 +123,17 @@ record SnowflakeProperties(
     }
 
     enum Preset {
-        TWITTER,
-        DISCORD,
-        INSTAGRAM,
-        SONYFLAKE,
-        JAVASCRIPT;
+        TWITTER(IdLayout.TWITTER),
+        DISCORD(IdLayout.DISCORD),
+        INSTAGRAM(IdLayout.INSTAGRAM),
+        SONYFLAKE(IdLayout.SONYFLAKE),
+        JAVASCRIPT(IdLayout.JAVASCRIPT);
 
-        IdLayout layout() {
-            return switch (this) {
-                case TWITTER -> IdLayout.TWITTER;
-                case DISCORD -> IdLayout.DISCORD;
-                case INSTAGRAM -> IdLayout.INSTAGRAM;
-                case SONYFLAKE -> IdLayout.SONYFLAKE;
-                case JAVASCRIPT -> IdLayout.JAVASCRIPT;
-            };
+        @SuppressWarnings("ImmutableEnumChecker") // A layout is immutable.
+        private final IdLayout layout;
+
+        Preset(IdLayout layout) {
+            this.layout = layout;
         }
     }
 

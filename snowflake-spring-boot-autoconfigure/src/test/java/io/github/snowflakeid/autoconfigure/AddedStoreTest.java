@@ -1,11 +1,5 @@
 package io.github.snowflakeid.autoconfigure;
 
-import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import static io.github.snowflakeid.testing.Contexts.assertFailure;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,8 +7,13 @@ import io.github.snowflakeid.MarkStore;
 import io.github.snowflakeid.autoconfigure.internal.beans.StoreFactory;
 import io.github.snowflakeid.autoconfigure.internal.beans.Stores;
 import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.MapStore;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,8 +23,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.annotation.Lazy;
@@ -40,10 +39,12 @@ class AddedStoreTest {
     void setUp(@TempDir Path directory, @TempDir Path resources) throws IOException {
         Path lists = Files.createDirectories(resources.resolve("META-INF/spring"));
         Files.writeString(
-                lists.resolveSibling("spring.factories"), StoreFactory.class.getName() + "=" + PaperFactory.class.getName());
+                lists.resolveSibling("spring.factories"),
+                StoreFactory.class.getName() + "=" + PaperFactory.class.getName());
         Files.writeString(lists.resolve(OwnProperties.class.getName() + ".imports"), PaperProperties.class.getName());
         runner = Contexts.runner(directory)
-                .withClassLoader(new URLClassLoader(new URL[] {resources.toUri().toURL()}, getClass().getClassLoader()))
+                .withClassLoader(new URLClassLoader(
+                        new URL[] {resources.toUri().toURL()}, getClass().getClassLoader()))
                 .withBean(Events.class, () -> events);
     }
 

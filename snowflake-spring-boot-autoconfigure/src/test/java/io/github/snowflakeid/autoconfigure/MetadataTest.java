@@ -1,7 +1,5 @@
 package io.github.snowflakeid.autoconfigure;
 
-import org.springframework.util.ClassUtils;
-import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +8,7 @@ import io.github.snowflakeid.IdGenerator;
 import io.github.snowflakeid.IdLayout;
 import io.github.snowflakeid.autoconfigure.internal.settings.KnownKey;
 import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.persistence.internal.hibernate.HibernateKeyCheck;
 import io.github.snowflakeid.persistence.internal.hibernate.HibernateKeyGenerator;
 import io.github.snowflakeid.testing.Machine;
@@ -30,6 +29,7 @@ import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.util.ClassUtils;
 import org.springframework.web.servlet.function.ServerRequest;
 
 class MetadataTest {
@@ -126,8 +126,12 @@ class MetadataTest {
                             .invoke());
         }
         assertThat(hints).matches(RuntimeHintsPredicates.proxies().forInterfaces(ServerRequest.class));
-        assertThat(KnownKey.records(null)).allSatisfy(record -> assertThat(hints).matches(RuntimeHintsPredicates.reflection()
-                .onConstructor(ClassUtils.resolveClassName(record, null).getDeclaredConstructors()[0]).invoke()));
+        assertThat(KnownKey.records(null))
+                .allSatisfy(record -> assertThat(hints)
+                        .matches(RuntimeHintsPredicates.reflection()
+                                .onConstructor(ClassUtils.resolveClassName(record, null)
+                                        .getDeclaredConstructors()[0])
+                                .invoke()));
     }
 
     private Map<String, String> defaults() {

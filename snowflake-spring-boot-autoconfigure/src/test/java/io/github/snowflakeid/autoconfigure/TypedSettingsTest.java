@@ -1,12 +1,12 @@
 package io.github.snowflakeid.autoconfigure;
 
-import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
-import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
 import static io.github.snowflakeid.testing.Contexts.assertFailure;
 import static io.github.snowflakeid.testing.Contexts.nextParts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.snowflakeid.IdLayout;
+import io.github.snowflakeid.autoconfigure.internal.settings.OwnProperties;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.testing.Contexts;
 import io.github.snowflakeid.testing.Machine;
 import java.nio.charset.StandardCharsets;
@@ -224,12 +224,17 @@ class TypedSettingsTest {
 
     private <T extends OwnProperties> T bound(PropertySource<?> source, Class<T> type) {
         AtomicReference<T> bean = new AtomicReference<>();
-        with(source).withPropertyValues("snowflake.strategy=hostname").run(context -> bean.set(TypedValues.of(context, type)));
+        with(source)
+                .withPropertyValues("snowflake.strategy=hostname")
+                .run(context -> bean.set(TypedValues.of(context, type)));
         return bean.get();
     }
 
     private Object etcd(PropertySource<?> source) {
-        return bound(source, ClassUtils.resolveClassName(getClass().getPackageName() + ".store.EtcdProperties", null).asSubclass(OwnProperties.class));
+        return bound(
+                source,
+                ClassUtils.resolveClassName(getClass().getPackageName() + ".store.EtcdProperties", null)
+                        .asSubclass(OwnProperties.class));
     }
 
     private static PropertySource<?> properties(String text) {

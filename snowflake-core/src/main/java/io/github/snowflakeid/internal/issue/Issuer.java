@@ -1,12 +1,12 @@
 package io.github.snowflakeid.internal.issue;
 
-import java.util.concurrent.Executors;
 import io.github.snowflakeid.IdGenerationException;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.issue.Line.Place;
 import io.github.snowflakeid.internal.run.Platform;
 import java.time.InstantSource;
 import java.util.Map;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 

@@ -114,17 +114,20 @@ class ColumnCheck implements ApplicationListener<ApplicationContextEvent> {
         if (column.table().startsWith("(")) {
             return;
         }
-        String name = "column " + Messages.quote(column.name()) + " of the table " + Messages.quote(column.table());
         try {
             ColumnType type = ColumnType.read(connection, column, QUERY_SECONDS);
             if (type.isTooNarrow(layouts.get(column.key().generator()))) {
                 LOG.error(Messages.of(
-                        "The " + name + " is " + type.describe() + ", too narrow for the IDs of "
+                        "The " + nameOf(column) + " is " + type.describe() + ", too narrow for the IDs of "
                                 + column.key().member() + ". Inserts will fail, or store another value.",
                         "Widen it together with its foreign keys: " + type.widening() + ";"));
             }
         } catch (SQLException e) {
-            LOG.debug("The width of the " + name + " was not checked.", e);
+            LOG.debug("The width of the " + nameOf(column) + " was not checked.", e);
         }
+    }
+
+    private static String nameOf(IdColumn column) {
+        return "column " + Messages.quote(column.name()) + " of the table " + Messages.quote(column.table());
     }
 }

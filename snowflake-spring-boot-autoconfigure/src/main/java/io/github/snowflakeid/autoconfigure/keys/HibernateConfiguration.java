@@ -33,20 +33,19 @@ class HibernateConfiguration {
     /** Hands the generator to every JPA factory of the context, as a Hibernate setting. */
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(name = "org.springframework.orm.jpa.AbstractEntityManagerFactoryBean")
-    static class WithSpringOrm {
+    static class WithSpringOrm implements BeanPostProcessor {
+        private final BeanFactory beans;
 
-        @Bean
-        static BeanPostProcessor snowflakeHibernateSetting(BeanFactory beans) {
-            return new BeanPostProcessor() {
-                @Override
-                public Object postProcessBeforeInitialization(Object bean, String name) {
-                    if (bean instanceof AbstractEntityManagerFactoryBean factory) {
-                        factory.getJpaPropertyMap()
-                                .putIfAbsent(HibernateKeyGenerator.SETTING, beans.getBean(KeySources.class));
-                    }
-                    return bean;
-                }
-            };
+        WithSpringOrm(BeanFactory beans) {
+            this.beans = beans;
+        }
+
+        @Override
+        public Object postProcessBeforeInitialization(Object bean, String name) {
+            if (bean instanceof AbstractEntityManagerFactoryBean factory) {
+                factory.getJpaPropertyMap().putIfAbsent(HibernateKeyGenerator.SETTING, beans.getBean(KeySources.class));
+            }
+            return bean;
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.github.snowflakeid.autoconfigure.web;
 
 import io.github.snowflakeid.PublicIds;
+import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.PublicIdCipher;
 import io.github.snowflakeid.json.internal.jackson2.Jackson2Net;
@@ -8,28 +9,33 @@ import io.github.snowflakeid.json.internal.jackson3.Jackson3Net;
 import io.github.snowflakeid.json.internal.model.StringIdSwitch;
 import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import java.util.List;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
 
 /** What the JSON, web and OpenAPI adapters share. It needs no generator, so a test slice can have it alone. */
 @Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(ApiProperties.class)
-@ImportRuntimeHints(CodecHints.class)
+@EnableConfigurationProperties
 class ApiConfiguration {
 
+    private final ApiProperties properties;
+
+    ApiConfiguration(BeanFactory beans) {
+        properties = TypedValues.of(beans, ApiProperties.class);
+    }
+
     @Bean
-    StringIdSwitch snowflakeStringIds(ApiProperties properties) {
+    StringIdSwitch snowflakeStringIds() {
         return new StringIdSwitch(
                 properties.json().stringIds(), properties.json().idNames());
     }
 
     @Bean
-    UnsafeNumbers snowflakeUnsafeNumbers(ApiProperties properties) {
+    UnsafeNumbers snowflakeUnsafeNumbers() {
         return new UnsafeNumbers(
                 properties.json().unsafeNumbers(), !properties.publicId().keys().isEmpty());
     }
@@ -38,27 +44,21 @@ class ApiConfiguration {
     @Bean
     @Lazy(false)
     @ConditionalOnMissingBean
-    PublicIds snowflakePublicIds(ApiProperties properties) {
+    PublicIds snowflakePublicIds() {
         List<String> keys = properties.publicId().keys();
         return keys.isEmpty() ? new NoKey() : PublicIds.of(keys);
     }
 
-    @Configuration(proxyBeanMethods = false)
+    @Bean
     @ConditionalOnClass(name = "com.fasterxml.jackson.databind.ObjectMapper")
-    static class Jackson2Replies {
-        @Bean
-        Jackson2Net snowflakeJackson2Net() {
-            return new Jackson2Net();
-        }
+    UnsafeNumbers.Net snowflakeJackson2Net() {
+        return new Jackson2Net();
     }
 
-    @Configuration(proxyBeanMethods = false)
+    @Bean
     @ConditionalOnClass(name = "tools.jackson.databind.ObjectMapper")
-    static class Jackson3Replies {
-        @Bean
-        Jackson3Net snowflakeJackson3Net() {
-            return new Jackson3Net();
-        }
+    UnsafeNumbers.Net snowflakeJackson3Net() {
+        return new Jackson3Net();
     }
 
     static final class NoKey implements PublicIds {

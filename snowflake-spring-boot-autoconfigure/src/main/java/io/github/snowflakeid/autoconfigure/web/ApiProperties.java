@@ -7,10 +7,12 @@ import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import java.util.List;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.context.annotation.Lazy;
 
 /** How IDs appear in an API. */
 @ConfigurationProperties("snowflake")
 @SharedPrefix
+@Lazy
 record ApiProperties(@DefaultValue Json json, @DefaultValue PublicId publicId) implements OwnProperties {
 
     /**

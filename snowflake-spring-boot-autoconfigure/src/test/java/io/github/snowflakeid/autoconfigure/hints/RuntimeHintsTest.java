@@ -27,12 +27,11 @@ import org.springframework.aot.generate.ClassNameGenerator;
 import org.springframework.aot.generate.DefaultGenerationContext;
 import org.springframework.aot.generate.InMemoryGeneratedFiles;
 import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.beans.BeanUtils;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.beans.factory.aot.AotServices;
 import org.springframework.beans.factory.aot.BeanFactoryInitializationAotProcessor;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
-import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.javapoet.ClassName;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
@@ -53,7 +52,7 @@ class RuntimeHintsTest {
                     + "|ReflectionUtils\\.(find|doWith|getAll).*|BeanUtils\\.(instantiate|copy).*|MethodHandles.Lookup\\..*"
                     + "|(DirectFieldAccessor|BeanWrapperImpl)\\.<init>)");
     private static final Pattern FINDS_A_CLASS = Pattern.compile(
-            ".*\\.(Class\\.forName|ClassUtils\\.(isPresent|forName|resolveClassName)|BeanNames\\.of|\\w+Configuration\\.has)");
+            ".*\\.(Class\\.forName|ClassUtils\\.(isPresent|forName|resolveClassName)|BeanNames\\.of|\\w+StoreFactory\\.has)");
 
     /** For each class, members that it reaches. A name with no parentheses is a field. */
     private static final Map<String, List<String>> MEMBERS = Map.ofEntries(
@@ -111,7 +110,7 @@ class RuntimeHintsTest {
             "MybatisKeyInterceptor",
             "ValueClasses");
 
-    /** Spring Boot registers the records of the settings. */
+    /** MetadataTest covers the records of the settings. */
     private static final Set<String> UNCHECKED = Set.of("KnownKey");
 
     @BeforeAll

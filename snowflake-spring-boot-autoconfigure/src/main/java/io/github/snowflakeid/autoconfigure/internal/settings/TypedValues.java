@@ -153,7 +153,9 @@ public final class TypedValues extends AbstractBindHandler {
     private static @Nullable Object convert(String text, Bindable<?> target, ConfigurationProperty property) {
         String key = property.getName().toString().substring(KnownKey.PREFIX.length());
         Class<?> type = target.getType().toClass();
-        YamlOctal.refuse(key, property);
+        if (property.getValue() instanceof Number number) {
+            YamlOctal.refuse(key, number, property.getOrigin());
+        }
         try {
             // Spring's converter would read "1 0" as 10 and "#10" as 16.
             return type == Integer.class

@@ -9,7 +9,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.origin.Origin;
 import org.springframework.boot.origin.OriginProvider;
 import org.springframework.boot.origin.TextResourceOrigin;
@@ -24,17 +23,14 @@ final class YamlOctal {
 
     private YamlOctal() {}
 
-    static void refuse(String key, ConfigurationProperty property) {
-        if (property.getValue() instanceof Number number) {
-            Matcher typed = LEADING_ZERO.matcher(textAt(property.getOrigin()));
-            if (typed.lookingAt()) {
-                throw new SettingException(
-                        key,
-                        typed.group(),
-                        "YAML reads a number with a leading zero as octal, which makes it " + number + ".",
-                        "Write " + typed.group(1) + ", or put the value in quotes (it is from " + property.getOrigin()
-                                + ").");
-            }
+    static void refuse(String key, Number number, @Nullable Origin origin) {
+        Matcher typed = LEADING_ZERO.matcher(textAt(origin));
+        if (typed.lookingAt()) {
+            throw new SettingException(
+                    key,
+                    typed.group(),
+                    "YAML reads a number with a leading zero as octal, which makes it " + number + ".",
+                    "Write " + typed.group(1) + ", or put the value in quotes (it is from " + origin + ").");
         }
     }
 

@@ -60,28 +60,13 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
                 }
                 return isPlain && encoding == JsonEncoding.UTF8
                         ? super.createGenerator(body, encoding)
-                        : new Filter(own.createGenerator(body, encoding), new Check(rule, shapes));
+                        : new Check(rule, shapes).filter(own.createGenerator(body, encoding));
             }
 
-            /** A subclass of the usual generator saves the filter's extra call for each token. */
             @Override
             protected JsonGenerator _createUTF8Generator(OutputStream body, IOContext context) {
-                Check check = new Check(rule, shapes);
                 JsonGenerator out =
-                        new UTF8JsonGenerator(context, own.getGeneratorFeatures(), given, body, _quoteChar) {
-                            @Override
-                            public void writeNumber(long value) throws IOException {
-                                boolean usual = _cfgNumbersAsStrings;
-                                _cfgNumbersAsStrings = usual || check.quotes(value, this);
-                                super.writeNumber(value);
-                                _cfgNumbersAsStrings = usual;
-                            }
-
-                            @Override
-                            public void writeFieldId(long key) throws IOException {
-                                super.writeFieldId(check.key(key, this));
-                            }
-                        };
+                        new Check(rule, shapes).generator(context, own.getGeneratorFeatures(), given, body, _quoteChar);
                 if (_maximumNonEscapedChar > 0) {
                     out.setHighestNonEscapedChar(_maximumNonEscapedChar);
                 }
@@ -129,41 +114,6 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
         }
     }
 
-    /** Serves an application's own factory, and encodings other than UTF-8. */
-    private static final class Filter extends JsonGeneratorDelegate {
-        private final Check check;
-
-        Filter(JsonGenerator out, Check check) {
-            super(out, false);
-            this.check = check;
-        }
-
-        @Override
-        @SuppressWarnings("deprecation") // Its successor cannot be switched on a generator.
-        public void writeNumber(long value) throws IOException {
-            if (!isEnabled(Feature.WRITE_NUMBERS_AS_STRINGS) && check.quotes(value, delegate)) {
-                delegate.enable(Feature.WRITE_NUMBERS_AS_STRINGS).writeNumber(value);
-                delegate.disable(Feature.WRITE_NUMBERS_AS_STRINGS);
-            } else {
-                delegate.writeNumber(value);
-            }
-        }
-
-        @Override
-        public void writeFieldId(long key) throws IOException {
-            delegate.writeFieldId(check.key(key, delegate));
-        }
-
-        @Override
-        public void writeArray(long[] values, int offset, int length) throws IOException {
-            writeStartArray(values, length);
-            for (int i = 0; i < length; i++) {
-                writeNumber(values[offset + i]);
-            }
-            writeEndArray();
-        }
-    }
-
     /** Applies the rule to one reply. The shapes are those that each class declares with {@link JsonFormat}, by property. */
     private static final class Check {
         private final UnsafeNumbers rule;
@@ -175,6 +125,54 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
         Check(UnsafeNumbers rule, ClassValue<Map<String, Shape>> shapes) {
             this.rule = rule;
             this.shapes = shapes;
+        }
+
+        /** A subclass of the usual generator saves the filter's extra call for each token. */
+        JsonGenerator generator(IOContext context, int features, ObjectMapper mapper, OutputStream body, char quote) {
+            return new UTF8JsonGenerator(context, features, mapper, body, quote) {
+                @Override
+                public void writeNumber(long value) throws IOException {
+                    boolean usual = _cfgNumbersAsStrings;
+                    _cfgNumbersAsStrings = usual || quotes(value, this);
+                    super.writeNumber(value);
+                    _cfgNumbersAsStrings = usual;
+                }
+
+                @Override
+                public void writeFieldId(long key) throws IOException {
+                    super.writeFieldId(key(key, this));
+                }
+            };
+        }
+
+        /** Serves an application's own factory, and encodings other than UTF-8. */
+        JsonGenerator filter(JsonGenerator out) {
+            return new JsonGeneratorDelegate(out, false) {
+                @Override
+                @SuppressWarnings("deprecation") // Its successor cannot be switched on a generator.
+                public void writeNumber(long value) throws IOException {
+                    if (!isEnabled(Feature.WRITE_NUMBERS_AS_STRINGS) && quotes(value, delegate)) {
+                        delegate.enable(Feature.WRITE_NUMBERS_AS_STRINGS).writeNumber(value);
+                        delegate.disable(Feature.WRITE_NUMBERS_AS_STRINGS);
+                    } else {
+                        delegate.writeNumber(value);
+                    }
+                }
+
+                @Override
+                public void writeFieldId(long key) throws IOException {
+                    delegate.writeFieldId(key(key, delegate));
+                }
+
+                @Override
+                public void writeArray(long[] values, int offset, int length) throws IOException {
+                    writeStartArray(values, length);
+                    for (int i = 0; i < length; i++) {
+                        writeNumber(values[offset + i]);
+                    }
+                    writeEndArray();
+                }
+            };
         }
 
         boolean quotes(long value, JsonGenerator out) {

@@ -122,15 +122,23 @@ record ControllerCheck(WebIds.Setup setup, List<HandlerMethod> handlers) {
             }
             for (Codec codec : blind) {
                 if (codec.mediaTypes.stream()
-                        .anyMatch(media -> first(codecs, type, media).equals(Optional.of(codec)))) {
+                        .anyMatch(media -> codec.handles.test(type, media)
+                                && first(codecs, type, media).equals(Optional.of(codec)))) {
                     refuseAnnotated(codec.engine.getClass(), type);
                 }
             }
         }
-        first(codecs, Map.class, MediaType.APPLICATION_JSON)
-                .map(Codec::engine)
-                .filter(hasNet.negate())
-                .ifPresent(writer -> checkOutsideTheNet(writer.getClass()));
+        for (Codec codec : codecs) {
+            if (hasNet.test(codec.engine)) {
+                // Asking it whether it can write a map would make Jackson build serializers now.
+                if (codec.mediaTypes.contains(MediaType.APPLICATION_JSON)) {
+                    return;
+                }
+            } else if (codec.handles.test(Map.class, MediaType.APPLICATION_JSON)) {
+                checkOutsideTheNet(codec.engine.getClass());
+                return;
+            }
+        }
     }
 
     private static Stream<ResolvableType> bodiesOf(HandlerMethod handler) {

@@ -17,7 +17,6 @@ import org.springframework.beans.BeanWrapperImpl;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.MethodParameter;
-import org.springframework.core.ParameterizedTypeReference;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.ConversionService;
 import org.springframework.core.convert.TypeDescriptor;
@@ -92,7 +91,7 @@ public final class WebMvcIds extends WebIds {
         List<Object> shared = new ArrayList<>(
                 context.getBeanProvider(HttpMessageConverter.class).stream().toList());
         context.<Iterable<?>>getBeanProvider(
-                        ResolvableType.forType(new ParameterizedTypeReference<Iterable<HttpMessageConverter<?>>>() {}))
+                        ResolvableType.forClassWithGenerics(Iterable.class, HttpMessageConverter.class))
                 .forEach(converters -> converters.forEach(shared::add));
         return each -> codecs.forReplies(each, WebMvcIds::isOwnReply, !shared.contains(each));
     }

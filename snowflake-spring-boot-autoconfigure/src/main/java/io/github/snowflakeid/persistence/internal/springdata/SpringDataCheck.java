@@ -21,32 +21,37 @@ public final class SpringDataCheck implements SmartInitializingSingleton {
     private static final String MONGO = "org.springframework.data.mongodb.core.mapping.MongoMappingContext";
     private static final String JPA = "org.springframework.data.jpa.mapping.JpaMetamodelMappingContext";
 
-    private final KeyFiller filler;
+    private final KeySources sources;
     private final ObjectProvider<MappingContext<?, ?>> contexts;
 
     public SpringDataCheck(KeySources sources, ObjectProvider<MappingContext<?, ?>> contexts) {
-        this.filler = new KeyFiller(sources);
+        this.sources = sources;
         this.contexts = contexts;
     }
 
     @Override
     public void afterSingletonsInstantiated() {
         List<MappingContext<?, ?>> all = contexts.orderedStream().toList();
+        if (all.stream().allMatch(context -> is(context, JPA))) {
+            return;
+        }
+        KeyFiller filler = new KeyFiller(sources);
         Set<Class<?>> filled = new HashSet<>();
         all.stream().filter(SpringDataCheck::isFilled).forEach(context -> filled.addAll(entitiesOf(context)));
         filled.forEach(filler::check);
         for (MappingContext<?, ?> context : all) {
             if (!isFilled(context) && !is(context, JPA)) {
-                entitiesOf(context).stream()
-                        .filter(entity -> !filled.contains(entity) && !isJpa(entity, all))
-                        .forEach(entity -> refuseIfAnnotated(entity, context));
+                for (Class<?> entity : entitiesOf(context)) {
+                    if (!filled.contains(entity) && !isJpa(entity, all)) {
+                        refuseIfAnnotated(filler.ownMembers(entity), context);
+                    }
+                }
             }
         }
     }
 
     /** Children are left to their own turn, since a context lists them too and one may be stored elsewhere. */
-    private void refuseIfAnnotated(Class<?> entity, MappingContext<?, ?> context) {
-        List<KeyType> members = filler.ownMembers(entity);
+    private static void refuseIfAnnotated(List<KeyType> members, MappingContext<?, ?> context) {
         if (!members.isEmpty()) {
             throw members.get(0)
                     .misuse(
