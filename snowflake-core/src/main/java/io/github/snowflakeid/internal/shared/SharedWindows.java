@@ -65,7 +65,7 @@ public final class SharedWindows extends WindowSource {
     }
 
     /** Returns once a worker ID is claimed, and throws if none is within {@code acquire-timeout}, a grace aside. */
-    public SharedWindows awaitClaim() {
+    public WindowSource awaitClaim() {
         long mostExcused = MOST_GRACES * (settings.reclaimGrace() + RETRY_MILLIS);
         long deadline = platform.uptimeMillis() + settings.acquireTimeout();
         for (long excused = 0; !claimed && !fatal && platform.uptimeMillis() <= deadline + excused; ) {
