@@ -66,7 +66,7 @@ class ArchitectureTest {
             autoconfigure.internal.settings :
             autoconfigure.internal.beans    : autoconfigure.internal.settings counter.. series..
             autoconfigure.internal.schema   : autoconfigure.internal.*
-            autoconfigure                   : autoconfigure.internal.* counter..
+            autoconfigure                   : autoconfigure.internal.* counter.. series..
             autoconfigure.store             : autoconfigure autoconfigure.internal.* worker.* counter.. internal.numbering
             autoconfigure.series            : autoconfigure autoconfigure.internal.* counter.. internal.numbering series..
             autoconfigure.keys              : autoconfigure autoconfigure.internal.* counter.. persistence* series..

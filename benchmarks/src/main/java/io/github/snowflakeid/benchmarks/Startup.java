@@ -29,12 +29,18 @@ final class Startup {
                     + "|tomcat|fasterxml|logback|log4j|slf4j|snakeyaml|micrometer-(observation|commons)")
             .and(OURS.negate());
 
-    private record Case(String name, Predicate<String> jars) {}
+    private static final String WORKER_ID = "--snowflake.worker-id=1";
+
+    /** A form with no settings gets a harmless one, so that every start has as many arguments. */
+    private static final String NO_SETTING = "--shop.worker-id=1";
+
+    private record Case(String name, Predicate<String> jars, String setting) {}
 
     private static final List<Case> CASES = List.of(
-            new Case("Without the starter", WEB_AND_JPA),
-            new Case("Added by the lean form", WEB_AND_JPA.or(OURS)),
-            new Case("Added by the full starter", WEB_AND_JPA.or(OURS).or(JETCD)));
+            new Case("Without the starter", WEB_AND_JPA, NO_SETTING),
+            new Case("Added by the lean form, with a worker ID", WEB_AND_JPA.or(OURS), WORKER_ID),
+            new Case("Added by the lean form, with no settings and so a claim in PostgreSQL", WEB_AND_JPA.or(OURS), NO_SETTING),
+            new Case("Added by the full starter, with a worker ID", WEB_AND_JPA.or(OURS).or(JETCD), WORKER_ID));
 
     private Startup() {}
 
@@ -56,7 +62,7 @@ final class Startup {
                 results.get(i).addValue(i == 0 ? millis[0] : millis[i] - millis[0]);
             }
         }
-        Table table = new Table("Case", "Time, ms", "Share of the bare start");
+        Table table = new Table("Case", "Time, ms", "Share of the bare start", "Classes of ours");
         double percent = results.get(0).getMean() / 100;
         for (int i = 0; i < CASES.size(); i++) {
             double mean = results.get(i).getMean();
@@ -64,23 +70,41 @@ final class Startup {
             table.row(
                     CASES.get(i).name(),
                     Table.format("%,.0f ± %.0f", mean, error),
-                    i == 0 ? "" : Table.format("%.1f%% ± %.1f", mean / percent, error / percent));
+                    i == 0 ? "" : Table.format("%.1f%% ± %.1f", mean / percent, error / percent),
+ i == 0 ? "" : "" + classes(CASES.get(i)));
         }
         return table;
     }
 
-    private static double time(Case start) throws IOException, InterruptedException {
-        String classPath = Pattern.compile(File.pathSeparator)
+    private static String classPath(Case start) {
+        return Pattern.compile(File.pathSeparator)
                 .splitAsStream(Jvm.CLASS_PATH)
                 .filter(start.jars())
                 .collect(Collectors.joining(File.pathSeparator));
-        List<String> idAndMillis = JVM.lastLine(
-                classPath,
-                Shop.class.getName(),
-                "--server.address=127.0.0.1",
-                "--server.port=0",
-                "--spring.datasource.url=" + System.getProperty("bench.jdbc"),
-                "--spring.jpa.hibernate.ddl-auto=create");
+    }
+
+    private static String[] arguments(Case start) {
+        return new String[] {
+            "--server.address=127.0.0.1",
+            "--server.port=0",
+            "--spring.datasource.url=" + System.getProperty("bench.jdbc"),
+            "--spring.jpa.hibernate.ddl-auto=create",
+            start.setting()
+        };
+    }
+
+    /** Counts the classes that come from our jars before Spring Boot says that the application has started. */
+    private static long classes(Case start) throws IOException, InterruptedException {
+        return new Jvm(JVM.home(), List.of("-verbose:class"))
+                .run(classPath(start), Shop.class.getName(), arguments(start))
+                .lines()
+                .takeWhile(line -> !line.contains("Started Shop"))
+                .filter(line -> line.contains(" source: file:") && OURS.test(line))
+                .count();
+    }
+
+    private static double time(Case start) throws IOException, InterruptedException {
+        List<String> idAndMillis = JVM.lastLine(classPath(start), Shop.class.getName(), arguments(start));
         if (idAndMillis.get(0).equals("0") != start.equals(CASES.get(0))) {
             throw new IOException(start.name() + " gave the key " + idAndMillis.get(0) + ". Check its class path.");
         }

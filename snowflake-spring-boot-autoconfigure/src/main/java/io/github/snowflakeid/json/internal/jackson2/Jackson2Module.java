@@ -85,7 +85,7 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
             if (form != null) {
                 return annotated instanceof AnnotatedClass
                         ? Jackson2Writers.valueClass(form)
-                        : new Jackson2Writers.Hidden(form);
+                        : Jackson2Writers.hidden(form);
             }
             return annotated instanceof AnnotatedMember member
                             && member.getMember() != null
@@ -127,7 +127,7 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
         public JsonSerializer<?> modifySerializer(
                 SerializationConfig config, BeanDescription bean, JsonSerializer<?> usual) {
             LazyIds key = LazyIds.of(bean.getBeanClass(), usual, ids, strings);
-            return key == null ? usual : new Jackson2Writers.Lazy(usual, key);
+            return key == null ? usual : Jackson2Writers.lazy(usual, key);
         }
 
         /** Jackson writes a wrapper that is a map key without asking for its member's serializer. */
@@ -136,12 +136,12 @@ public final class Jackson2Module extends SimpleModule implements IdModule {
                 SerializationConfig config, JavaType type, BeanDescription bean, JsonSerializer<?> serializer) {
             IdForm form = IdForm.inside(ids, type.getRawClass());
             if (form != null) {
-                return new Jackson2Writers.Key(form);
+                return Jackson2Writers.key(form);
             }
             AnnotatedMember key = bean.findJsonKeyAccessor();
             AnnotatedMember member = key != null ? key : bean.findJsonValueAccessor();
             IdForm wrapped = member == null ? null : declare(member).publicId(ids);
-            return wrapped == null ? serializer : new Jackson2Writers.Hidden(wrapped.misused());
+            return wrapped == null ? serializer : Jackson2Writers.hidden(wrapped.misused());
         }
     }
 

@@ -29,6 +29,20 @@ import org.springframework.util.ObjectUtils;
 public final class Jackson2Writers {
     private Jackson2Writers() {}
 
+    // The module calls these and no constructor, so that the JVM loads no writer at start-up in order to verify it.
+
+    static JsonSerializer<Object> hidden(IdForm form) {
+        return new Hidden(form);
+    }
+
+    static JsonSerializer<Object> key(IdForm form) {
+        return new Key(form);
+    }
+
+    static JsonSerializer<Object> lazy(JsonSerializer<?> usual, LazyIds key) {
+        return new Lazy(usual, key);
+    }
+
     /** Writes a value class as its text. */
     static JsonSerializer<Object> valueClass(IdForm form) {
         return new ToStringSerializerBase(Object.class) {

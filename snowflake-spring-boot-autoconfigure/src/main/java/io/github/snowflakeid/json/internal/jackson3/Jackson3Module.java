@@ -89,7 +89,7 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
             if (form != null) {
                 return annotated instanceof AnnotatedClass
                         ? Jackson3Writers.valueClass(form)
-                        : new Jackson3Writers.Hidden(form);
+                        : Jackson3Writers.hidden(form);
             }
             return annotated instanceof AnnotatedMember member
                             && member.getMember() != null
@@ -131,7 +131,7 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
         public ValueSerializer<?> modifySerializer(
                 SerializationConfig config, BeanDescription.Supplier bean, ValueSerializer<?> usual) {
             LazyIds key = LazyIds.of(bean.getBeanClass(), usual, ids, strings);
-            return key == null ? usual : new Jackson3Writers.Lazy(usual, key);
+            return key == null ? usual : Jackson3Writers.lazy(usual, key);
         }
 
         /** Jackson writes a wrapper that is a map key without asking for its member's serializer. */
@@ -143,12 +143,12 @@ public final class Jackson3Module extends SimpleModule implements IdModule {
                 ValueSerializer<?> serializer) {
             IdForm form = IdForm.inside(ids, type.getRawClass());
             if (form != null) {
-                return new Jackson3Writers.Key(form);
+                return Jackson3Writers.key(form);
             }
             AnnotatedMember key = bean.get().findJsonKeyAccessor();
             AnnotatedMember member = key != null ? key : bean.get().findJsonValueAccessor();
             IdForm wrapped = member == null ? null : declare(member).publicId(ids);
-            return wrapped == null ? serializer : new Jackson3Writers.Hidden(wrapped.misused());
+            return wrapped == null ? serializer : Jackson3Writers.hidden(wrapped.misused());
         }
     }
 

@@ -24,6 +24,20 @@ import tools.jackson.databind.util.NameTransformer;
 public final class Jackson3Writers {
     private Jackson3Writers() {}
 
+    // The module calls these and no constructor, so that the JVM loads no writer at start-up in order to verify it.
+
+    static ValueSerializer<Object> hidden(IdForm form) {
+        return new Hidden(form);
+    }
+
+    static ValueSerializer<Object> key(IdForm form) {
+        return new Key(form);
+    }
+
+    static ValueSerializer<Object> lazy(ValueSerializer<?> usual, LazyIds key) {
+        return new Lazy(usual, key);
+    }
+
     /** Writes a value class as its text. */
     static ValueSerializer<Object> valueClass(IdForm form) {
         return new ToStringSerializerBase(Object.class) {

@@ -49,12 +49,12 @@ class PublicIdConversions extends FormattingConversionService {
             try {
                 return others.convert(source, sourceType, targetType);
             } catch (ConversionFailedException e) {
-                throw e.contains(Unreadable.class) ? new Unreadable("An entity's public ID cannot be read.", e) : e;
+                throw e.contains(Unreadable.class) ? Unreadable.of("An entity's public ID cannot be read.", e) : e;
             }
         }
         ResolvableType type = targetType.getResolvableType();
         if (!LongTypes.isOneOrMany(type)) {
-            throw new Unreadable("An ID is declared on a " + type + ". Use a long, or a collection of them.", null);
+            throw Unreadable.of("An ID is declared on a " + type + ". Use a long, or a collection of them.", null);
         }
         boolean one = LongTypes.depthOf(type) == 0;
         if ("".equals(source) && one && !targetType.isPrimitive()) {
@@ -88,7 +88,7 @@ class PublicIdConversions extends FormattingConversionService {
         } catch (IllegalArgumentException e) {
             throw new Refused();
         } catch (IllegalStateException e) {
-            throw new Unreadable("Public IDs cannot be read.", e);
+            throw Unreadable.of("Public IDs cannot be read.", e);
         }
     }
 
@@ -113,7 +113,11 @@ class PublicIdConversions extends FormattingConversionService {
     /** The application's fault, such as a missing key, which Spring would otherwise blame on the client. */
     @SuppressWarnings("serial")
     private static final class Unreadable extends ServerErrorException {
-        Unreadable(String reason, @Nullable Throwable cause) {
+        static RuntimeException of(String reason, @Nullable Throwable cause) {
+            return new Unreadable(reason, cause);
+        }
+
+        private Unreadable(String reason, @Nullable Throwable cause) {
             super(reason, cause);
         }
     }
