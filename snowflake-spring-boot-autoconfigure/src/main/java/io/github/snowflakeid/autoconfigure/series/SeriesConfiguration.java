@@ -6,7 +6,7 @@ import io.github.snowflakeid.autoconfigure.internal.beans.Counters;
 import io.github.snowflakeid.autoconfigure.internal.beans.Launch;
 import io.github.snowflakeid.autoconfigure.internal.beans.NamedBeans;
 import io.github.snowflakeid.autoconfigure.internal.beans.UsedPools;
-import io.github.snowflakeid.autoconfigure.internal.schema.SchemaConfiguration;
+import io.github.snowflakeid.autoconfigure.internal.schema.MigrationsMarker;
 import io.github.snowflakeid.autoconfigure.internal.settings.TypedValues;
 import io.github.snowflakeid.internal.Messages;
 import io.github.snowflakeid.internal.SettingException;
@@ -32,7 +32,7 @@ import org.springframework.util.ClassUtils;
 @Configuration(proxyBeanMethods = false)
 @Conditional(OnSeriesCondition.class)
 @EnableConfigurationProperties
-@Import({SchemaConfiguration.class, SeriesConfiguration.Registrar.class})
+@Import({MigrationsMarker.class, SeriesConfiguration.Registrar.class})
 class SeriesConfiguration {
 
     private static final String FACTORY = "snowflakeSeriesFactory";

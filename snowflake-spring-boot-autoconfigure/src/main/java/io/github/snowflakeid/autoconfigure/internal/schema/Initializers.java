@@ -34,7 +34,7 @@ final class Initializers {
     boolean run(BooleanSupplier tableIsAssured) {
         boolean all = true;
         List<String> deferred = new ArrayList<>();
-        for (String initializer : dependsOn(Migrations.MARKER)) {
+        for (String initializer : dependsOn(MigrationsMarker.NAME)) {
             if (reaches(initializer, beans::isCurrentlyInCreation)) {
                 all = false;
             } else if (reaches(initializer, this::isJpa)) {

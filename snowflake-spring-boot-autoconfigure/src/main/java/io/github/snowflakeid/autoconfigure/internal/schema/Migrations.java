@@ -22,13 +22,7 @@ import org.springframework.core.env.Environment;
  */
 public final class Migrations {
 
-    /** The name of the bean whose definition lists the initialisers. */
-    public static final String MARKER = "snowflakeMigrationsMarker";
-
     private static final long POLL_MILLIS = 250;
-
-    /** The type of that bean. */
-    public static final class Marker {}
 
     private final ConfigurableListableBeanFactory beans;
     private final Environment environment;

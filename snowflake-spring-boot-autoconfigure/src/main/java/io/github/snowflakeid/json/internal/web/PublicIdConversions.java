@@ -86,7 +86,7 @@ class PublicIdConversions extends FormattingConversionService {
         try {
             return leaf.isInstance(text) && ValueClasses.wrapsLong(leaf) ? text : id.read(text, leaf);
         } catch (IllegalArgumentException e) {
-            throw new Refused();
+            throw Refused.create();
         } catch (IllegalStateException e) {
             throw Unreadable.of("Public IDs cannot be read.", e);
         }
@@ -105,7 +105,11 @@ class PublicIdConversions extends FormattingConversionService {
     /** Each web stack turns this into its usual exception for a value of the wrong type. */
     @SuppressWarnings("serial")
     static final class Refused extends IllegalArgumentException {
-        Refused() {
+        static RuntimeException create() {
+            return new Refused();
+        }
+
+        private Refused() {
             super(IdForm.REFUSAL);
         }
     }

@@ -2,9 +2,11 @@ package io.github.snowflakeid.persistence.internal.columns;
 
 import io.github.snowflakeid.persistence.SnowflakeId;
 import io.github.snowflakeid.persistence.internal.model.KeyType;
+import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 import org.springframework.data.relational.core.mapping.RelationalMappingContext;
 import org.springframework.data.relational.core.mapping.RelationalPersistentEntity;
 import org.springframework.data.relational.core.mapping.RelationalPersistentProperty;
@@ -26,9 +28,9 @@ public record DataJdbcSchema(RelationalMappingContext mapping, IdentifierProcess
     }
 
     @Override
-    public void withConnection(Work work) {
+    public void withConnection(Consumer<Connection> work) {
         jdbc.execute((ConnectionCallback<Boolean>) connection -> {
-            work.run(connection);
+            work.accept(connection);
             return true;
         });
     }

@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.hibernate.engine.jdbc.connections.spi.JdbcConnectionAccess;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
@@ -38,11 +39,11 @@ public record HibernateSchema(EntityManagerFactory factory) implements MappedSch
     }
 
     @Override
-    public void withConnection(Work work) throws SQLException {
+    public void withConnection(Consumer<Connection> work) throws SQLException {
         JdbcConnectionAccess access = hibernate().getJdbcServices().getBootstrapJdbcConnectionAccess();
         Connection connection = access.obtainConnection();
         try {
-            work.run(connection);
+            work.accept(connection);
         } finally {
             access.releaseConnection(connection);
         }

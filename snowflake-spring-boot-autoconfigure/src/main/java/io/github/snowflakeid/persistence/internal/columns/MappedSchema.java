@@ -5,13 +5,14 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The columns that one persistence library maps to IDs, and the way to their database. */
 public interface MappedSchema {
 
     Collection<IdColumn> columns();
 
-    void withConnection(Work work) throws SQLException;
+    void withConnection(Consumer<Connection> work) throws SQLException;
 
     /**
      * A column that holds IDs. Its names are SQL, qualified and quoted as the persistence library writes them itself.
@@ -19,11 +20,6 @@ public interface MappedSchema {
      * @param key the annotated member that fills it, or that it refers to
      */
     record IdColumn(String table, String name, KeyType key) {}
-
-    /** What is done with a borrowed connection. */
-    interface Work {
-        void run(Connection connection) throws SQLException;
-    }
 
     /** A bean that finds one library's schemas once start-up has ended. */
     interface Finder {
