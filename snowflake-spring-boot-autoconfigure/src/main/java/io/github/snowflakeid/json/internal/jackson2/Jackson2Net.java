@@ -9,22 +9,26 @@ import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.io.IOContext;
 import com.fasterxml.jackson.core.json.UTF8JsonGenerator;
 import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
+import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.MappingJsonFactory;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.deser.DefaultDeserializationContext;
-import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
+import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import com.fasterxml.jackson.databind.ser.DefaultSerializerProvider;
 import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import io.github.snowflakeid.json.internal.model.UnsafeNumbers.Mode;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Filters the numbers that Jackson 2 writes into a reply. */
 public final class Jackson2Net implements UnsafeNumbers.Net {
@@ -35,19 +39,10 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
                 || !"JSON".equals(Objects.requireNonNullElse(given.getFactory().getFormatName(), "JSON"))) {
             return mapper;
         }
-        ClassValue<Map<String, Shape>> shapes = new ClassValue<>() {
-            @Override
-            protected Map<String, Shape> computeValue(Class<?> type) {
-                return given.getSerializationConfig().introspect(given.constructType(type)).findProperties().stream()
-                        .filter(each ->
-                                each.couldSerialize() && each.getAccessor().hasAnnotation(JsonFormat.class))
-                        .collect(Collectors.toUnmodifiableMap(
-                                BeanPropertyDefinition::getName,
-                                each -> each.getAccessor()
-                                        .getAnnotation(JsonFormat.class)
-                                        .shape()));
-            }
-        };
+        Formats formats = new Formats();
+        given.setSerializerFactory(given.getSerializerFactory().withSerializerModifier(formats));
+        // The formats of a class that the mapper has already written would otherwise stay unknown.
+        ((DefaultSerializerProvider) given.getSerializerProvider()).flushCachedSerializers();
         JsonFactory own = given.getFactory();
         boolean isPlain = own.getClass() == JsonFactory.class || own.getClass() == MappingJsonFactory.class;
         return new View(given, new JsonFactory(own, given) {
@@ -60,13 +55,13 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
                 }
                 return isPlain && encoding == JsonEncoding.UTF8
                         ? super.createGenerator(body, encoding)
-                        : new Check(rule, shapes).filter(own.createGenerator(body, encoding));
+                        : new Check(rule, formats).filter(own.createGenerator(body, encoding));
             }
 
             @Override
             protected JsonGenerator _createUTF8Generator(OutputStream body, IOContext context) {
-                JsonGenerator out =
-                        new Check(rule, shapes).generator(context, own.getGeneratorFeatures(), given, body, _quoteChar);
+                JsonGenerator out = new Check(rule, formats)
+                        .generator(context, own.getGeneratorFeatures(), given, body, _quoteChar);
                 if (_maximumNonEscapedChar > 0) {
                     out.setHighestNonEscapedChar(_maximumNonEscapedChar);
                 }
@@ -114,18 +109,34 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
         }
     }
 
-    /** Applies the rule to one reply. The shapes are those that each class declares with {@link JsonFormat}, by property. */
-    private static final class Check {
-        private final UnsafeNumbers rule;
-        private final ClassValue<Map<String, Shape>> shapes;
+    /**
+     * Notes each property that has a {@link JsonFormat}, when Jackson first meets its class. It changes none. Most
+     * applications declare no number in this way, and their IDs then need no look-up.
+     */
+    @SuppressWarnings("serial")
+    private static final class Formats extends BeanSerializerModifier {
+        /** For each name, the classes that declare a property of that name. */
+        final Map<String, Set<Class<?>>> numbers = new ConcurrentHashMap<>();
 
-        /** The last class that declared no shape. A list of its instances then needs one look-up. */
-        private @Nullable Class<?> plain;
+        final Map<String, Set<Class<?>>> texts = new ConcurrentHashMap<>();
 
-        Check(UnsafeNumbers rule, ClassValue<Map<String, Shape>> shapes) {
-            this.rule = rule;
-            this.shapes = shapes;
+        @Override
+        public List<BeanPropertyWriter> changeProperties(
+                SerializationConfig config, BeanDescription bean, List<BeanPropertyWriter> properties) {
+            for (BeanPropertyWriter property : properties) {
+                JsonFormat format = property.getAnnotation(JsonFormat.class);
+                if (format != null && (format.shape().isNumeric() || format.shape() == Shape.STRING)) {
+                    (format.shape().isNumeric() ? numbers : texts)
+                            .computeIfAbsent(property.getName(), name -> ConcurrentHashMap.newKeySet())
+                            .add(bean.getBeanClass());
+                }
+            }
+            return properties;
         }
+    }
+
+    /** Applies the rule at a generator's present place. */
+    private record Check(UnsafeNumbers rule, Formats formats) {
 
         /** A subclass of the usual generator saves the filter's extra call for each token. */
         JsonGenerator generator(IOContext context, int features, ObjectMapper mapper, OutputStream body, char quote) {
@@ -176,7 +187,7 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
         }
 
         boolean quotes(long value, JsonGenerator out) {
-            boolean undeclared = UnsafeNumbers.isUnsafe(value) && !isDeclared(out, false);
+            boolean undeclared = UnsafeNumbers.isUnsafe(value) && !isIn(formats.numbers, out);
             if (undeclared && rule.mode() != Mode.STRING) {
                 report(out);
                 return false;
@@ -186,22 +197,23 @@ public final class Jackson2Net implements UnsafeNumbers.Net {
 
         /** A map's key is text, which nobody rounds, but it can still show an ID. */
         long key(long key, JsonGenerator out) {
-            if (rule.mode() == Mode.FAIL && UnsafeNumbers.isUnsafe(key) && !isDeclared(out, true)) {
+            if (rule.mode() == Mode.FAIL
+                    && UnsafeNumbers.isUnsafe(key)
+                    && !isIn(formats.numbers, out)
+                    && !isIn(formats.texts, out)) {
                 report(out);
             }
             return key;
         }
 
-        private boolean isDeclared(JsonGenerator out, boolean orText) {
-            for (JsonStreamContext at = out.getOutputContext(); at != null; at = at.getParent()) {
+        private static boolean isIn(Map<String, Set<Class<?>>> declared, JsonGenerator out) {
+            for (JsonStreamContext at = out.getOutputContext();
+                    at != null && !declared.isEmpty();
+                    at = at.getParent()) {
+                Set<Class<?>> owners = at.hasCurrentName() ? declared.get(at.getCurrentName()) : null;
                 Object owner = at.getCurrentValue();
-                if (at.inObject() && owner != null && owner.getClass() != plain && at.hasCurrentName()) {
-                    Map<String, Shape> declared = shapes.get(owner.getClass());
-                    plain = declared.isEmpty() ? owner.getClass() : plain;
-                    Shape shape = declared.getOrDefault(at.getCurrentName(), Shape.ANY);
-                    if (shape.isNumeric() || (orText && shape == Shape.STRING)) {
-                        return true;
-                    }
+                if (owners != null && owners.stream().anyMatch(type -> type.isInstance(owner))) {
+                    return true;
                 }
             }
             return false;

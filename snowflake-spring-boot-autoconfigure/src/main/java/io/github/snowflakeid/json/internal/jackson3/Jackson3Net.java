@@ -5,10 +5,11 @@ import com.fasterxml.jackson.annotation.JsonFormat.Shape;
 import io.github.snowflakeid.json.internal.model.UnsafeNumbers;
 import io.github.snowflakeid.json.internal.model.UnsafeNumbers.Mode;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamWriteFeature;
@@ -21,10 +22,12 @@ import tools.jackson.core.json.JsonFactoryBuilder;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.core.json.UTF8JsonGenerator;
 import tools.jackson.core.util.JsonGeneratorDelegate;
-import tools.jackson.databind.JavaType;
-import tools.jackson.databind.introspect.BeanPropertyDefinition;
-import tools.jackson.databind.introspect.ClassIntrospector;
+import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.SerializationConfig;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.ser.BeanPropertyWriter;
+import tools.jackson.databind.ser.ValueSerializerModifier;
 
 /** Filters the numbers that Jackson 3 writes into a reply. */
 public final class Jackson3Net implements UnsafeNumbers.Net {
@@ -34,29 +37,12 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
         if (!(mapper instanceof JsonMapper given)) {
             return mapper;
         }
-        ClassValue<Map<String, Shape>> shapes = new ClassValue<>() {
-            @Override
-            protected Map<String, Shape> computeValue(Class<?> type) {
-                JavaType bean = given.constructType(type);
-                ClassIntrospector classes = given.serializationConfig().classIntrospectorInstance();
-                return classes
-                        .introspectForSerialization(bean, classes.introspectClassAnnotations(bean))
-                        .findProperties()
-                        .stream()
-                        .filter(each ->
-                                each.couldSerialize() && each.getAccessor().hasAnnotation(JsonFormat.class))
-                        .collect(Collectors.toUnmodifiableMap(
-                                BeanPropertyDefinition::getName,
-                                each -> each.getAccessor()
-                                        .getAnnotation(JsonFormat.class)
-                                        .shape()));
-            }
-        };
+        Formats formats = new Formats();
         boolean numeric = !given.isEnabled(JsonWriteFeature.WRITE_NUMBERS_AS_STRINGS);
         JsonFactoryBuilder settings = given.tokenStreamFactory()
                 .rebuild()
                 .addDecorator((own, out) -> numeric && !isOurs(out) && applies.getAsBoolean()
-                        ? new Filter(out, new Check(rule, shapes))
+                        ? new Filter(out, new Check(rule, formats))
                         : out);
         JsonFactory factory = new JsonFactory(settings) {
             private static final long serialVersionUID = 1L;
@@ -67,7 +53,7 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
                 if (!numeric || !applies.getAsBoolean()) {
                     return super._createUTF8Generator(mapper, io, body);
                 }
-                Check check = new Check(rule, shapes);
+                Check check = new Check(rule, formats);
                 CharacterEscapes escapes = mapper.getCharacterEscapes();
                 return new UTF8JsonGenerator(
                         mapper,
@@ -96,7 +82,9 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
                 };
             }
         };
-        return new Copy(given, factory).build();
+        return new Copy(given, factory)
+                .addModule(new SimpleModule().setSerializerModifier(formats))
+                .build();
     }
 
     private static boolean isOurs(JsonGenerator out) {
@@ -140,21 +128,37 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
         }
     }
 
-    /** Applies the rule to one reply. The shapes are those that each class declares with {@link JsonFormat}, by property. */
-    private static final class Check {
-        private final UnsafeNumbers rule;
-        private final ClassValue<Map<String, Shape>> shapes;
+    /**
+     * Notes each property that has a {@link JsonFormat}, when Jackson first meets its class. It changes none. Most
+     * applications declare no number in this way, and their IDs then need no look-up.
+     */
+    @SuppressWarnings("serial")
+    private static final class Formats extends ValueSerializerModifier {
+        /** For each name, the classes that declare a property of that name. */
+        final Map<String, Set<Class<?>>> numbers = new ConcurrentHashMap<>();
 
-        /** The last class that declared no shape. A list of its instances then needs one look-up. */
-        private @Nullable Class<?> plain;
+        final Map<String, Set<Class<?>>> texts = new ConcurrentHashMap<>();
 
-        Check(UnsafeNumbers rule, ClassValue<Map<String, Shape>> shapes) {
-            this.rule = rule;
-            this.shapes = shapes;
+        @Override
+        public List<BeanPropertyWriter> changeProperties(
+                SerializationConfig config, BeanDescription.Supplier bean, List<BeanPropertyWriter> properties) {
+            for (BeanPropertyWriter property : properties) {
+                JsonFormat format = property.getAnnotation(JsonFormat.class);
+                if (format != null && (format.shape().isNumeric() || format.shape() == Shape.STRING)) {
+                    (format.shape().isNumeric() ? numbers : texts)
+                            .computeIfAbsent(property.getName(), name -> ConcurrentHashMap.newKeySet())
+                            .add(bean.getBeanClass());
+                }
+            }
+            return properties;
         }
+    }
+
+    /** Applies the rule at a generator's present place. */
+    private record Check(UnsafeNumbers rule, Formats formats) {
 
         boolean quotes(long value, JsonGenerator out) {
-            boolean undeclared = UnsafeNumbers.isUnsafe(value) && !isDeclared(out, false);
+            boolean undeclared = UnsafeNumbers.isUnsafe(value) && !isIn(formats.numbers, out);
             if (undeclared && rule.mode() != Mode.STRING) {
                 report(out);
                 return false;
@@ -164,22 +168,23 @@ public final class Jackson3Net implements UnsafeNumbers.Net {
 
         /** A map's key is text, which nobody rounds, but it can still show an ID. */
         long key(long key, JsonGenerator out) {
-            if (rule.mode() == Mode.FAIL && UnsafeNumbers.isUnsafe(key) && !isDeclared(out, true)) {
+            if (rule.mode() == Mode.FAIL
+                    && UnsafeNumbers.isUnsafe(key)
+                    && !isIn(formats.numbers, out)
+                    && !isIn(formats.texts, out)) {
                 report(out);
             }
             return key;
         }
 
-        private boolean isDeclared(JsonGenerator out, boolean orText) {
-            for (TokenStreamContext at = out.streamWriteContext(); at != null; at = at.getParent()) {
+        private static boolean isIn(Map<String, Set<Class<?>>> declared, JsonGenerator out) {
+            for (TokenStreamContext at = out.streamWriteContext();
+                    at != null && !declared.isEmpty();
+                    at = at.getParent()) {
+                Set<Class<?>> owners = at.hasCurrentName() ? declared.get(at.currentName()) : null;
                 Object owner = at.currentValue();
-                if (at.inObject() && owner != null && owner.getClass() != plain && at.hasCurrentName()) {
-                    Map<String, Shape> declared = shapes.get(owner.getClass());
-                    plain = declared.isEmpty() ? owner.getClass() : plain;
-                    Shape shape = declared.getOrDefault(at.currentName(), Shape.ANY);
-                    if (shape.isNumeric() || (orText && shape == Shape.STRING)) {
-                        return true;
-                    }
+                if (owners != null && owners.stream().anyMatch(type -> type.isInstance(owner))) {
+                    return true;
                 }
             }
             return false;
