@@ -175,8 +175,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Most tests wait for a server, so two JVMs share them. -->
-          <forkCount>2</forkCount>
+          <!-- Most tests wait for a server, so three JVMs share them. -->
+          <forkCount>3</forkCount>
           <!-- They run most code only a few times, so the optimising compiler costs more than it saves. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
         </configuration>

@@ -16,7 +16,7 @@ import org.openjdk.jmh.util.ListStatistics;
  */
 final class Startup {
 
-    private static final int ROUNDS = 36;
+    private static final int ROUNDS = 60;
 
     /** The optimising compiler is off, because its threads would compete with the start on a small machine. */
     private static final Jvm JVM = new Jvm(Jvm.CURRENT.home(), List.of("-XX:TieredStopAtLevel=1"));

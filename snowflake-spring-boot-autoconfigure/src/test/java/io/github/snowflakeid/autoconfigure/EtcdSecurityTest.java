@@ -37,7 +37,7 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.core.env.MapPropertySource;
 
 @ExtendWith(OutputCaptureExtension.class)
-@Tag("server")
+@Tag("full")
 class EtcdSecurityTest {
 
     private static final String PASSWORD = " s3cret ";

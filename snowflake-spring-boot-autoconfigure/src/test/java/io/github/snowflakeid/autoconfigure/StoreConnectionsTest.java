@@ -54,7 +54,7 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 
 /** The jdbc store reaches the application's place, and is as available as the application's pool. */
-@Tag("server")
+@Tag("full")
 @ExtendWith(OutputCaptureExtension.class)
 class StoreConnectionsTest {
 

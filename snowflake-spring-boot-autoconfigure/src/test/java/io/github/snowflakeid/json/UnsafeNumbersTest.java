@@ -49,6 +49,7 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.http.converter.HttpMessageConverter;
 import org.springframework.http.converter.json.GsonHttpMessageConverter;
 import org.springframework.http.server.reactive.ReactorHttpHandlerAdapter;
+import org.springframework.test.util.ReflectionTestUtils;
 import org.springframework.validation.BindException;
 import org.springframework.validation.BindingResult;
 import org.springframework.validation.Errors;
@@ -311,6 +312,16 @@ class UnsafeNumbersTest {
         }
 
         @Test
+        void aDeclaredNumberStaysOneIfTheMapperWroteItsClassDuringStartUp() {
+            application()
+                    .withUserConfiguration(EarlyWriter.class)
+                    .run(context -> serve(
+                            context,
+                            client -> assertThat(client.get("/value/declared").body())
+                                    .contains(json("'a_nanos':#", ID))));
+        }
+
+        @Test
         void itHoldsUnderTheApplicationsOwnConfiguration() {
             application()
                     .withUserConfiguration(ownConfiguration())
@@ -495,6 +506,15 @@ class UnsafeNumbersTest {
             } finally {
                 server.disposeNow();
             }
+        }
+    }
+
+    static class EarlyWriter {
+        EarlyWriter(ApplicationContext context) {
+            ReflectionTestUtils.invokeMethod(
+                    context.getBean(BootsMapper.class.getSuperclass()),
+                    "writeValueAsString",
+                    new Declared(ID, List.of(ID), ID, Map.of()));
         }
     }
 
