@@ -39,8 +39,14 @@ final class Startup {
     private static final List<Case> CASES = List.of(
             new Case("Without the starter", WEB_AND_JPA, NO_SETTING),
             new Case("Added by the lean form, with a worker ID", WEB_AND_JPA.or(OURS), WORKER_ID),
-            new Case("Added by the lean form, with no settings and so a claim in PostgreSQL", WEB_AND_JPA.or(OURS), NO_SETTING),
-            new Case("Added by the full starter, with a worker ID", WEB_AND_JPA.or(OURS).or(JETCD), WORKER_ID));
+            new Case(
+                    "Added by the lean form, with no settings and so a claim in PostgreSQL",
+                    WEB_AND_JPA.or(OURS),
+                    NO_SETTING),
+            new Case(
+                    "Added by the full starter, with a worker ID",
+                    WEB_AND_JPA.or(OURS).or(JETCD),
+                    WORKER_ID));
 
     private Startup() {}
 
@@ -71,7 +77,7 @@ final class Startup {
                     CASES.get(i).name(),
                     Table.format("%,.0f ± %.0f", mean, error),
                     i == 0 ? "" : Table.format("%.1f%% ± %.1f", mean / percent, error / percent),
- i == 0 ? "" : "" + classes(CASES.get(i)));
+                    i == 0 ? "" : "" + classes(CASES.get(i)));
         }
         return table;
     }
