@@ -14,7 +14,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -121,22 +120,14 @@ record ControllerCheck(WebIds.Setup setup, List<HandlerMethod> handlers) {
                 DeclaredProperty.refuseAsIdentity(type, type.getAnnotation(JsonIdentityInfo.class));
             }
             for (Codec codec : blind) {
-                if (codec.mediaTypes.stream()
-                        .anyMatch(media -> codec.handles.test(type, media)
-                                && first(codecs, type, media).equals(Optional.of(codec)))) {
+                if (codec.mediaTypes.stream().anyMatch(media -> isChosen(codec, codecs, type, media))) {
                     refuseAnnotated(codec.engine.getClass(), type);
                 }
             }
         }
         for (Codec codec : codecs) {
-            if (hasNet.test(codec.engine)) {
-                // Asking it whether it can write a map would make Jackson build serializers now.
-                if (codec.mediaTypes.contains(MediaType.APPLICATION_JSON)) {
-                    return;
-                }
-            } else if (codec.handles.test(Map.class, MediaType.APPLICATION_JSON)) {
+            if (!hasNet.test(codec.engine) && isChosen(codec, codecs, Map.class, MediaType.APPLICATION_JSON)) {
                 checkOutsideTheNet(codec.engine.getClass());
-                return;
             }
         }
     }
@@ -159,8 +150,10 @@ record ControllerCheck(WebIds.Setup setup, List<HandlerMethod> handlers) {
                 : Stream.concat(Stream.of(type.toClass()), inner.flatMap(each -> namedIn(each, depth - 1)));
     }
 
-    private static Optional<Codec> first(List<Codec> codecs, Class<?> type, MediaType media) {
-        return codecs.stream().filter(each -> each.handles.test(type, media)).findFirst();
+    /** It asks this codec before the earlier ones, because asking Jackson makes it build serializers. */
+    private static boolean isChosen(Codec codec, List<Codec> codecs, Class<?> type, MediaType media) {
+        return codec.handles.test(type, media)
+                && codecs.subList(0, codecs.indexOf(codec)).stream().noneMatch(each -> each.handles.test(type, media));
     }
 
     static boolean isBlind(@Nullable Class<?> engine) {
