@@ -170,7 +170,7 @@ final class StoreQueue {
                 failure = null;
             }
             if (failure == null) {
-                giveBack(platform.uptimeMillis() + TURN_MILLIS);
+                giveBack(platform.uptimeMillis() + TURN_MILLIS, false);
                 turn();
             }
         } catch (Throwable e) {
@@ -242,8 +242,9 @@ final class StoreQueue {
         return anyDue ? queue.first().supply() : null;
     }
 
-    private synchronized @Nullable BlockSupply takeLeaving() {
-        return leaving.poll();
+    /** Once the queue is closing, only the last step gives back, because it looks for a loss first. */
+    private synchronized @Nullable BlockSupply takeLeaving(boolean isLastStep) {
+        return isLastStep || closeBy == Job.IDLE ? leaving.poll() : null;
     }
 
     private synchronized long nextDue() {
@@ -252,8 +253,8 @@ final class StoreQueue {
                 : queue.isEmpty() ? Job.IDLE : queue.first().at();
     }
 
-    private void giveBack(long until) {
-        for (BlockSupply supply; platform.uptimeMillis() < until && (supply = takeLeaving()) != null; ) {
+    private void giveBack(long until, boolean isLastStep) {
+        for (BlockSupply supply; platform.uptimeMillis() < until && (supply = takeLeaving(isLastStep)) != null; ) {
             supply.giveBack(watch);
         }
     }
@@ -282,7 +283,7 @@ final class StoreQueue {
         try {
             watch.check(false);
             watch.close();
-            giveBack(closeBy);
+            giveBack(closeBy, true);
         } catch (RuntimeException e) {
             log.debug("Counters skip the numbers that they could not give back: " + Messages.causes(e));
         }
