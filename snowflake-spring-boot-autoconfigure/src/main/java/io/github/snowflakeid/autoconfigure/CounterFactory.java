@@ -16,18 +16,17 @@ final class CounterFactory {
     private final IdCounters counters;
     private final CounterStores stores;
     private final SnowflakeProperties shared;
-    private final BeanFactory beans;
+    private final CountersProperties declared;
 
     CounterFactory(IdCounters counters, CounterStores stores, BeanFactory beans) {
         this.counters = counters;
         this.stores = stores;
         shared = TypedValues.of(beans, SnowflakeProperties.class);
-        this.beans = beans;
+        declared = TypedValues.of(beans, CountersProperties.class);
     }
 
     IdCounter named(String name) {
-        CountersProperties.Counter own =
-                TypedValues.of(beans, CountersProperties.class).get(name);
+        CountersProperties.Counter own = declared.get(name);
         String keys = "counters." + name + ".";
         IdCounters.Builder builder = counters.builder(name)
                 .start(own.start())

@@ -40,7 +40,7 @@ class SeriesConfiguration {
 
     @Bean(FACTORY)
     static Factory snowflakeSeriesFactory(ConfigurableListableBeanFactory beans) {
-        return new Factory(beans, new UsedPools());
+        return new Factory(beans, TypedValues.of(beans, SeriesProperties.class), new UsedPools());
     }
 
     private static boolean hasSpringJdbc() {
@@ -65,7 +65,7 @@ class SeriesConfiguration {
         }
     }
 
-    record Factory(ConfigurableListableBeanFactory beans, UsedPools pools) {
+    record Factory(ConfigurableListableBeanFactory beans, SeriesProperties declared, UsedPools pools) {
 
         NumberSeries named(String name) {
             if (BeanNames.of(beans, "javax.sql.DataSource").isEmpty()
@@ -80,8 +80,7 @@ class SeriesConfiguration {
                         "Add spring-boot-starter-jdbc or spring-boot-starter-data-jpa with a DataSource, or use a counter"
                                 + " if gaps are acceptable.");
             }
-            Series series =
-                    TypedValues.of(beans, SeriesProperties.class).series(name, Clocks.of(beans), this::database);
+            Series series = declared.series(name, Clocks.of(beans), this::database);
             if (!Launch.isTraining()) {
                 beans.getBeanProvider(DataSource.class)
                         .ifUnique(dataSource -> SeriesTables.prepare(beans, dataSource, series, pools));
